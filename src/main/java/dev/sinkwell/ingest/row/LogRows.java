@@ -67,7 +67,7 @@ public final class LogRows {
         this.settings = destination.settings();
         this.validator = new ChangeValidator(assigner, destination);
         this.evidence = new EvidenceColumns(assigner, destination.signs());
-        this.shapes = new ShapeRecorder(assigner, settings.eventId().isEmpty());
+        this.shapes = new ShapeRecorder(assigner, settings);
         // Stored in whole seconds, and after every change that format 1 can have written.
         tokensFrom = requireNonNullElseGet(
                 assigner.mapping().tokensFrom(),
@@ -108,7 +108,7 @@ public final class LogRows {
                 keep(delete, index);
             }
             evidence.leaveSigns(change, lacks);
-            shapes.note(change);
+            shapes.note(change, key);
         } catch (BadRecordException e) {
             assigner.use(before);
             throw e;

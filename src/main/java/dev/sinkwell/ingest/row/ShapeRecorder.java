@@ -1,5 +1,8 @@
 package dev.sinkwell.ingest.row;
 
+import dev.sinkwell.config.TransformSettings;
+import dev.sinkwell.config.TableSettings;
+import java.util.stream.IntStream;
 import dev.sinkwell.change.Change;
 import dev.sinkwell.change.Op;
 import dev.sinkwell.change.Position;
@@ -28,6 +31,7 @@ import org.jspecify.annotations.Nullable;
 final class ShapeRecorder {
     private final ColumnAssigner assigner;
     private final boolean fillsDefaults;
+    private final boolean addsColumns;
 
     private Row last = new Row(0);
     private @Nullable Shape lastShape;
@@ -37,24 +41,21 @@ final class ShapeRecorder {
     /** The columns of the last row whose default is believed once a row has that very value. */
     private final List<Integer> unconfirmed = new ArrayList<>();
 
-    /** Business events are stored once, so no default reaches the older ones. */
-    ShapeRecorder(ColumnAssigner assigner, boolean fillsDefaults) {
+    ShapeRecorder(ColumnAssigner assigner, TableSettings settings) {
         this.assigner = assigner;
-        this.fillsDefaults = fillsDefaults;
+        // Business events are stored once, so no default reaches the older ones.
+        this.fillsDefaults = settings.eventId().isEmpty();
+        TransformSettings transforms = settings.transforms();
+        this.addsColumns = !transforms.computed().isEmpty() || !transforms.lookups().isEmpty();
     }
 
     /** Takes a change whose values have their places in the log. */
-    void note(Change change) {
+    void note(Change change, List<String> key) {
         Position position = change.position();
         Instant time = change.sourceTime();
         Row row = change.row();
         Op op = change.op();
-        if (stopped
-                || position == null
-                || time == null
-                || change.evidence().phase() == null
-                || (op != Op.CREATE && op != Op.UPDATE && op != Op.READ)
-                || row.isPartial()) {
+        if (stopped || position == null || time == null || change.evidence().phase() == null || !isWhole(change, key)) {
             return;
         }
         Mapping mapping = assigner.mapping();
@@ -83,6 +84,8 @@ final class ShapeRecorder {
         Shapes grown = shapes.with(seen);
         if (fillsDefaults) {
             grown = withDefaults(grown, seen, row, like == null || !grown.equals(shapes), shapes.like(seen) == null);
+            // A delete's image may hold stand-ins for all but its key.
+            grown = op == Op.DELETE ? grown : withConfirmedDefaults(grown, row);
         }
         if (!grown.equals(shapes)) {
             Mapping changed = mapping.withShapes(grown);
@@ -92,6 +95,20 @@ final class ShapeRecorder {
         last = row;
         lastShape = seen;
         lastShapes = grown;
+    }
+
+    /** Whether the change's image has every column. Nothing is computed for a delete, and only its schema names its columns. */
+    private boolean isWhole(Change change, List<String> key) {
+        Row row = change.row();
+        return switch (change.op()) {
+            case CREATE, UPDATE, READ -> !row.isPartial();
+            case DELETE ->
+                !addsColumns
+                        && row.size() > key.size()
+                        && (change.key() == null || row.size() > change.key().size())
+                        && IntStream.range(0, row.size()).noneMatch(i -> row.field(i).inferred());
+            default -> false;
+        };
     }
 
     /** The default that counts is that of the column's first rows: a later one changes no row. */
@@ -114,6 +131,11 @@ final class ShapeRecorder {
                 }
             }
         }
+        return shapes;
+    }
+
+    private Shapes withConfirmedDefaults(Shapes known, Row row) {
+        Shapes shapes = known;
         for (int n = unconfirmed.size() - 1; n >= 0; n--) {
             int i = unconfirmed.get(n);
             Field.Default given = row.field(i).fallback();

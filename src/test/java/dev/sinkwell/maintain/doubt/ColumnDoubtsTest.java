@@ -1,5 +1,6 @@
 package dev.sinkwell.maintain.doubt;
 
+import static dev.sinkwell.events.Event.delete;
 import static dev.sinkwell.events.Event.UNCHANGED;
 import static dev.sinkwell.events.Event.field;
 import static dev.sinkwell.events.Event.insert;
@@ -97,6 +98,32 @@ class ColumnDoubtsTest extends OnDuckDb {
                         insert(10, "{'id':1}").typed(ID),
                         insert(20, "{'id':2,'v':1,'certain':7,'nullable':7}").typed(ID, V, certain, nullable)))
                 .containsExactly("public_t unknown-default nullable");
+    }
+
+    @Test
+    void aDeleteShowsANewColumnButItsValuesConfirmNoDefault() {
+        String certain = field("certain", "'type':'int32','optional':false,'default':7");
+        String serial = field("serial", "'type':'int32','optional':false,'default':0");
+
+        assertThat(inAnyOrder(
+                        insert(10, "{'id':1}").typed(ID),
+                        insert(11, "{'id':2}").typed(ID),
+                        delete(20, "{'id':2,'certain':7,'serial':0}").typed(ID, certain, serial)))
+                .containsExactly("public_t unknown-default serial");
+        assertThat(rig.current("id", "certain", "serial")).containsExactly("1|7|NULL");
+    }
+
+    @Test
+    void aDeleteThatLacksColumnsDropsNone() {
+        rig.tables("compute: {twice: row.v * 2}");
+
+        assertThat(after(
+                        insert(10, "{'id':1,'v':1}").typed(ID, V),
+                        delete(20, "{'id':2,'v':null}").typed(ID, V),
+                        delete(30, "{'id':3}").typed(ID),
+                        insert(40, "{'id':4,'v':4}").typed(ID, V)))
+                .isEmpty();
+        assertThat(rig.current("id", "v", "twice")).containsExactly("1|1|2", "4|4|8");
     }
 
     @Test
