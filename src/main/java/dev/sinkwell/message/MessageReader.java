@@ -47,6 +47,7 @@ public final class MessageReader {
                 settings.format(() -> formats),
                 Key.oneOf(Message.FORMAT_ATTRIBUTE, formats),
                 new KafkaAttributes(settings.kafkaAttributes()),
+                wrappers,
                 wire,
                 keys,
                 headers,

@@ -15,6 +15,7 @@ import dev.sinkwell.message.MessageReader.Listener;
 import dev.sinkwell.message.avro.AvroRecords;
 import dev.sinkwell.message.avro.Container;
 import dev.sinkwell.message.avro.WireFormat;
+import dev.sinkwell.message.connect.SchemaWrappers;
 import dev.sinkwell.message.content.Content;
 import dev.sinkwell.message.content.JsonSplitter;
 import dev.sinkwell.message.kafka.ConsoleLine;
@@ -48,6 +49,7 @@ final class OpenMessage {
             String format,
             Key<String> formats,
             KafkaAttributes kafka,
+            SchemaWrappers schemas,
             WireFormat wire,
             RecordKeys keys,
             HeaderReader headers,
@@ -72,11 +74,23 @@ final class OpenMessage {
     private long line = 1;
     private long index;
     /** Set where this message is saved inside a file. */
-    private @Nullable Message enclosed;
+    private final @Nullable Message enclosed;
     /** The memory of such a message itself, which its first record keeps alive. */
     private int unclaimed;
 
     OpenMessage(Readers readers, Message message, Listener listener, Expansion expansion) {
+        this(readers, message, listener, expansion, null, 0);
+    }
+
+    private OpenMessage(
+            Readers readers,
+            Message message,
+            Listener listener,
+            Expansion expansion,
+            @Nullable Message enclosed,
+            int unclaimed) {
+        this.enclosed = enclosed;
+        this.unclaimed = unclaimed;
         this.readers = readers;
         kafka = readers.kafka();
         wire = readers.wire();
@@ -167,6 +181,7 @@ final class OpenMessage {
     }
 
     private void text(JsonSplitter splitter) throws IOException {
+        splitter.passingOver(readers.schemas()::knownLength);
         try {
             for (Message.Body record = splitter.next(); record != null; record = splitter.next()) {
                 line = splitter.line();
@@ -235,10 +250,8 @@ final class OpenMessage {
             return;
         }
         Expansion own = expansion.ofEnclosed(length);
-        OpenMessage open = new OpenMessage(readers, inner, listener, own);
-        open.enclosed = inner;
-        open.unclaimed = size;
-        open.readAll(inner.body().open());
+        new OpenMessage(readers, inner, listener, own, inner, size)
+                .readAll(inner.body().open());
         expansion.addEnclosed(own);
     }
 

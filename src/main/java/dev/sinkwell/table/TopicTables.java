@@ -1,59 +1,29 @@
 package dev.sinkwell.table;
 
 import dev.sinkwell.change.SourceTable;
-import dev.sinkwell.remote.Retries;
-import dev.sinkwell.remote.StoreException;
 import dev.sinkwell.value.Hashes;
-import dev.sinkwell.warehouse.TableChangedException;
 import dev.sinkwell.warehouse.Warehouse;
-import dev.sinkwell.warehouse.sql.Layout;
-import dev.sinkwell.warehouse.sql.TableDefinition;
-import java.io.IOException;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 
-/**
- * Stores each {@link Topic} in the description of an empty table. Ingest may read no rows, and a description changes in one step, so
- * of a tombstone and a first row that meet, one always sees the other.
- */
+/** Stores each {@link Topic} in one step, so that of a tombstone and a first row that meet, one always sees the other. */
 public final class TopicTables {
-    private static final long FORMAT = 1;
-    private static final Duration PATIENCE = Duration.ofSeconds(30);
-
-    private final Warehouse warehouse;
+    private final SharedValues<Topic> topics;
 
     public TopicTables(Warehouse warehouse) {
-        this.warehouse = warehouse;
+        topics = new SharedValues<>(warehouse, Topic.UNKNOWN, TopicTables::parse);
     }
 
     public Optional<Topic> read(String topic) {
-        return warehouse.describe(nameOf(topic)).map(TopicTables::parse);
+        return topics.read(nameOf(topic));
     }
 
-    /** Makes the table if need be, and returns what it then holds. */
+    /** Makes the topic's table if need be, and returns what it then holds. */
     public Topic update(String topic, UnaryOperator<Topic> change) {
-        String name = nameOf(topic);
-        return Retries.within(PATIENCE).get(TableChangedException.class, e -> true, previous -> {
-            TableDefinition old = warehouse.describe(name).orElse(null);
-            Topic stored = old == null ? Topic.UNKNOWN : parse(old);
-            Topic changed = change.apply(stored);
-            if (changed.equals(stored)) {
-                return stored;
-            }
-            TableDefinition wanted = MappingLine.write(
-                    old != null ? old : new TableDefinition(name, List.of(Meta.INGESTED_AT), "", Layout.NONE),
-                    members(topic, changed),
-                    warehouse.dialect().longestDescription());
-            if (old == null ? warehouse.create(wanted) : warehouse.update(old, wanted)) {
-                return changed;
-            }
-            throw new TableChangedException(name);
-        });
+        return topics.update(nameOf(topic), change, changed -> members(topic, changed));
     }
 
     private static String nameOf(String topic) {
@@ -69,31 +39,16 @@ public final class TopicTables {
                     target.plain(),
                     target.key()));
         }
-        return new TreeMap<>(Map.of(
-                "format", FORMAT,
-                "topic", name,
-                "tables", targets,
-                "delete_events", topic.hasDeleteEvents(),
-                "early", topic.early()));
+        return Map.of(
+                "topic", name, "tables", targets, "delete_events", topic.hasDeleteEvents(), "early", topic.early());
     }
 
-    private static Topic parse(TableDefinition table) {
-        try {
-            Map<String, Object> json = MappingLine.read(table).orElse(null);
-            if (json == null) {
-                return Topic.UNKNOWN;
-            }
-            if (!Long.valueOf(FORMAT).equals(json.get("format"))) {
-                throw new StoreException(table.name() + " was written by a newer Sinkwell; upgrade to use it", null);
-            }
-            return new Topic(
-                    ((List<?>) json.getOrDefault("tables", List.of()))
-                            .stream().map(target -> target((List<?>) target)).toList(),
-                    Boolean.TRUE.equals(json.get("delete_events")),
-                    MappingText.texts(json.get("early")));
-        } catch (IOException | ClassCastException | IndexOutOfBoundsException | IllegalArgumentException e) {
-            throw new StoreException("the description of " + table.name() + " is damaged; restore it", e);
-        }
+    private static Topic parse(Map<String, Object> json) {
+        return new Topic(
+                ((List<?>) json.getOrDefault("tables", List.of()))
+                        .stream().map(target -> target((List<?>) target)).toList(),
+                Boolean.TRUE.equals(json.get("delete_events")),
+                MappingText.texts(json.get("early")));
     }
 
     private static Topic.Target target(List<?> stored) {

@@ -18,6 +18,7 @@ import java.io.OutputStream;
 import java.nio.charset.Charset;
 import java.util.Arrays;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.zip.GZIPOutputStream;
@@ -33,6 +34,21 @@ class TextFilesTest {
         Decoded decoded = Decoded.of("{'id':1}", damaged, "{'id':2}", "a,b,c", "{'id':3}");
         assertThat(decoded.ids()).containsExactly(1L, 2L, 3L);
         assertThat(decoded.letters).extracting(letter -> letter.place().line()).containsExactly(2L, 4L);
+    }
+
+    @Test
+    void aRepeatedSchemaLeavesLinesAndBrokenRecordsAsTheyAre() {
+        for (String gap : List.of("", "\n  ")) {
+            String start = "{'schema':{'type':'struct'," + gap + "'fields':[{'field':'id','type':'int32'}]},'payload':";
+            int lines = gap.isEmpty() ? 1 : 2;
+
+            Decoded decoded =
+                    Decoded.of(start + "{'id':1}}", start + "{'id':2}}", start + "{'id':", start + "{'id':4}}");
+
+            assertThat(decoded.ids()).containsExactly(1L, 2L, 4L);
+            assertThat(decoded.letters).hasSize(1);
+            assertThat(decoded.changes.get(2).origin().line()).isEqualTo(3L * lines + 1);
+        }
     }
 
     @Test

@@ -21,6 +21,9 @@ public final class Throughput {
 
     private static final Duration TURN = Duration.ofSeconds(2);
 
+    /** Once appends take their time, both services take other branches, and the compiler works for about so long again. */
+    private static final Duration SETTLING = Duration.ofSeconds(12);
+
     private final Choices choices;
     private final Scoreboard scores;
     private final Goal goal;
@@ -53,6 +56,10 @@ public final class Throughput {
             warmUp(stage, ours, inputs.values());
             warmUp(stage, plain, inputs.values());
             for (Shape shape : inputs.keySet()) {
+                if (goal == Goal.PUSH_SINGLE && !choices.isShort()) {
+                    stage.push(ours, inputs.get(shape), atOnce, SETTLING);
+                    stage.push(plain, inputs.get(shape), atOnce, SETTLING);
+                }
                 List<Stage.Run> ourRuns = new ArrayList<>();
                 List<Stage.Run> plainRuns = new ArrayList<>();
                 for (int turn = 0; turn < (choices.isShort() ? 1 : 5); turn++) {

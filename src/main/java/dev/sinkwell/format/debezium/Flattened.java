@@ -13,6 +13,7 @@ import dev.sinkwell.format.event.Images;
 import dev.sinkwell.format.event.Outcome;
 import dev.sinkwell.message.model.Delivery;
 import dev.sinkwell.message.model.Event;
+import dev.sinkwell.message.model.RecordKey;
 import dev.sinkwell.value.Row;
 import dev.sinkwell.value.read.Scalars;
 import dev.sinkwell.value.read.VariableScale;
@@ -63,7 +64,8 @@ public final class Flattened implements EventFormat {
         Row row = op == Op.TRUNCATE
                 ? new Row(0)
                 : VariableScale.read(Placeholders.marked(Images.without(event.asRow(), Flattened::isMetadata)));
-        Row key = op == Op.TRUNCATE ? null : key(row, source, delivery.key().row());
+        RecordKey given = op == Op.TRUNCATE ? null : delivery.key();
+        Row key = given == null ? null : key(row, source, given.row());
         long processed = requireNonNullElse(Scalars.whole(event.get("__ts_ms")), 0L);
         Instant time = source.time();
         // Without the envelope's time, the commit's is the closest that the row has.
@@ -84,9 +86,9 @@ public final class Flattened implements EventFormat {
                 evidence(event, source, snapshot, delivery),
                 null,
                 // Unless it is told to rewrite them, flattening sends deletes only as tombstones.
-                key == null || op == Op.DELETE || event.has("__deleted")
+                given == null || key == null || op == Op.DELETE || event.has("__deleted")
                         ? null
-                        : delivery.tombstoneTopic(delivery.key(), delivery.defaultTable())));
+                        : delivery.tombstoneTopic(given, delivery.defaultTable())));
     }
 
     private static Evidence evidence(Event event, Source source, boolean snapshot, Delivery delivery) {

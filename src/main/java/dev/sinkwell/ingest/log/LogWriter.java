@@ -35,6 +35,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Appends changes to their log, having first made the log fit them. */
@@ -97,9 +99,8 @@ public final class LogWriter {
     /** Lets the table's first rows be judged by these columns, so that one which overtakes a rename is held back. */
     public void declareColumns(Destination destination, Collection<String> columns) {
         Names names = destination.names();
-        if (!catalog.remembered(names).hasColumns()
-                && !Retries.within(PATIENCE).until(() -> new DeclaredColumns(warehouse).add(names, columns))) {
-            throw new TableChangedException(names.declaredColumns());
+        if (!catalog.remembered(names).hasColumns()) {
+            new DeclaredColumns(warehouse).add(names, columns);
         }
     }
 
@@ -138,13 +139,10 @@ public final class LogWriter {
 
     /** Has maintenance raise a doubt, since a tombstone may have been meant for this table. */
     public void noteUnplacedDelete(Destination destination, Instant time) {
-        Retries.within(PATIENCE).get(TableChangedException.class, e -> true, previous -> {
-            LogTable log =
-                    previous == null ? catalog.remembered(destination.names()) : catalog.read(destination.names());
+        onLatest(destination, () -> catalog.remembered(destination.names()), log -> {
             Mapping stored = log.mapping();
-            Mapping noted = stored == null ? null : log.upgraded(stored).withUnplacedDelete(time);
-            if (noted != null && !noted.equals(stored) && !catalog.save(log, noted, destination.settings())) {
-                throw new TableChangedException(log.names().log());
+            if (stored != null) {
+                save(log, log.upgraded(stored).withUnplacedDelete(time), destination.settings());
             }
             return true;
         });
@@ -152,10 +150,25 @@ public final class LogWriter {
 
     /** Stores as many of the changes as fit in memory as rows, and returns the index of the next. */
     private int writeFrom(int first, Destination destination, List<PreparedChange> changes, WriteResult result) {
-        return health.watch(() -> Retries.within(PATIENCE).get(TableChangedException.class, e -> true, previous -> {
-            LogTable log = previous == null ? logToStartWith(destination, changes) : catalog.read(destination.names());
-            return write(log, destination, changes, first, result);
-        }));
+        return health.watch(() -> onLatest(
+                destination,
+                () -> logToStartWith(destination, changes),
+                log -> write(log, destination, changes, first, result)));
+    }
+
+    /** Does the work again, on the log as it is then, while other instances change it first. */
+    private <T> T onLatest(Destination destination, Supplier<LogTable> first, Function<LogTable, T> work) {
+        return Retries.within(PATIENCE)
+                .get(
+                        TableChangedException.class,
+                        e -> true,
+                        previous -> work.apply(previous == null ? first.get() : catalog.read(destination.names())));
+    }
+
+    private void save(LogTable log, Mapping mapping, TableSettings settings) {
+        if (!mapping.equals(log.mapping()) && !catalog.save(log, mapping, settings)) {
+            throw new TableChangedException(log.names().log());
+        }
     }
 
     /** No change is held back for a column that is new only to this instance. */
@@ -231,9 +244,7 @@ public final class LogWriter {
             return next;
         }
         Mapping mapping = assigner.mapping();
-        if (!mapping.equals(log.mapping()) && !catalog.save(log, mapping, settings)) {
-            throw new TableChangedException(log.names().log());
-        }
+        save(log, mapping, settings);
         appender.append(log.names().log(), mapping.rowColumns(), rows.finish())
                 .forEach((row, why) -> refused.put(
                         written.get(row),

@@ -26,6 +26,7 @@ public final class Destinations {
     private final Settings settings;
     private final Transforms transforms;
     private final List<String> key;
+    private final InheritedHiding hiding;
     private final boolean hideAny;
     private final Cache<SourceTable, Choice> known =
             Caches.builder().maximumSize(MOST_REMEMBERED).build();
@@ -36,6 +37,7 @@ public final class Destinations {
         this.settings = settings;
         this.transforms = transforms;
         this.key = key;
+        hiding = new InheritedHiding(settings);
         hideAny = !settings.hidingEntries().isEmpty();
     }
 
@@ -61,7 +63,7 @@ public final class Destinations {
     }
 
     InheritedHiding hiding() {
-        return new InheritedHiding(settings);
+        return hiding;
     }
 
     Transforms transforms() {
@@ -75,7 +77,7 @@ public final class Destinations {
     }
 
     private Destination destination(SourceTable source, int version) {
-        TableSettings table = hiding().configured(source, version).orKey(key);
+        TableSettings table = hiding.configured(source, version).orKey(key);
         if (!key.isEmpty() && !key.equals(table.key())) {
             Log.warn(
                     "--key does not apply to " + source.qualified() + ": its settings name the key " + table.key(),

@@ -1,11 +1,10 @@
 package dev.sinkwell.ingest.row;
 
-import dev.sinkwell.config.TransformSettings;
-import dev.sinkwell.config.TableSettings;
-import java.util.stream.IntStream;
 import dev.sinkwell.change.Change;
 import dev.sinkwell.change.Op;
 import dev.sinkwell.change.Position;
+import dev.sinkwell.config.TableSettings;
+import dev.sinkwell.config.TransformSettings;
 import dev.sinkwell.ingest.key.RowKeys;
 import dev.sinkwell.table.Mapping;
 import dev.sinkwell.table.MappingText;
@@ -25,6 +24,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps in the mapping which columns, types and defaults a table's rows have come with. Most are like the one before. */
@@ -46,7 +46,8 @@ final class ShapeRecorder {
         // Business events are stored once, so no default reaches the older ones.
         this.fillsDefaults = settings.eventId().isEmpty();
         TransformSettings transforms = settings.transforms();
-        this.addsColumns = !transforms.computed().isEmpty() || !transforms.lookups().isEmpty();
+        this.addsColumns =
+                !transforms.computed().isEmpty() || !transforms.lookups().isEmpty();
     }
 
     /** Takes a change whose values have their places in the log. */
@@ -106,7 +107,8 @@ final class ShapeRecorder {
                 !addsColumns
                         && row.size() > key.size()
                         && (change.key() == null || row.size() > change.key().size())
-                        && IntStream.range(0, row.size()).noneMatch(i -> row.field(i).inferred());
+                        && IntStream.range(0, row.size())
+                                .noneMatch(i -> row.field(i).inferred());
             default -> false;
         };
     }

@@ -110,7 +110,7 @@ final class Input {
     /** A string, or where it is not UTF-8, its bytes as unfit. */
     Object text() {
         Slice bytes = take(number());
-        String text = bytes.text(0, bytes.length());
+        String text = bytes.text();
         return text != null ? text : Scalars.unfit(bytes.toBytes(), "not valid UTF-8");
     }
 

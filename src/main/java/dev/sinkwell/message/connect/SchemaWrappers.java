@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,21 +25,38 @@ public final class SchemaWrappers {
     /** A payload with its schema. */
     public record Opened(ConnectSchema schema, @Nullable Slice payload) {}
 
-    private record Known(Slice bytes, ConnectSchema schema, long memory) {}
+    private record Known(Slice bytes, ConnectSchema schema, long memory, boolean oneLine) {}
 
     private volatile List<Known> known = List.of();
 
     /** For a record written as Connect writes it, with a schema seen before; otherwise null. The payload is not checked. */
     public @Nullable Opened openKnown(Slice record) {
-        if (!record.startsWith(SCHEMA_FIRST) || record.at(record.length() - 1) != '}') {
+        Known schema = record.at(record.length() - 1) == '}' ? schemaBeforePayload(record) : null;
+        if (schema == null) {
             return null;
         }
-        Slice rest = record.first(record.length() - 1).from(SCHEMA_FIRST.length());
+        int payload = SCHEMA_FIRST.length() + schema.bytes().length() + PAYLOAD_NEXT.length();
+        return new Opened(schema.schema(), record.first(record.length() - 1).from(payload));
+    }
+
+    /** How many bytes at the start of the text are such a schema with its name, on one line. Zero if none are. */
+    public int knownLength(Slice text) {
+        Known schema = schemaBeforePayload(text);
+        return schema == null || !schema.oneLine()
+                ? 0
+                : SCHEMA_FIRST.length() + schema.bytes().length();
+    }
+
+    private @Nullable Known schemaBeforePayload(Slice text) {
+        if (!text.startsWith(SCHEMA_FIRST)) {
+            return null;
+        }
+        Slice rest = text.from(SCHEMA_FIRST.length());
         for (Known schema : known) {
             // Schemas often begin alike, so it is quicker to see first whether this one would end in the right place.
             int end = schema.bytes().length();
             if (rest.at(end) == ',' && rest.from(end).startsWith(PAYLOAD_NEXT) && rest.startsWith(schema.bytes())) {
-                return new Opened(schema.schema(), rest.from(end + PAYLOAD_NEXT.length()));
+                return schema;
             }
         }
         return null;
@@ -64,7 +82,8 @@ public final class SchemaWrappers {
         try (JsonParser parser = bytes.parser()) {
             MemoryEstimate memory = new MemoryEstimate();
             ConnectSchema schema = new ConnectSchema(Json.readObject(parser, memory));
-            remember(new Known(bytes.copy(), schema, (long) memory.bytes() + bytes.length()));
+            boolean oneLine = IntStream.range(0, bytes.length()).noneMatch(i -> bytes.at(i) == '\n');
+            remember(new Known(bytes.copy(), schema, (long) memory.bytes() + bytes.length(), oneLine));
             return schema;
         }
     }

@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,6 +50,7 @@ public final class JsonSplitter {
 
     private boolean itemIsWhole;
     private int allocated = FIRST_BUFFER;
+    private ToIntFunction<Slice> knownStart = text -> 0;
 
     public JsonSplitter(Content content, Message.Body source) {
         this.content = content;
@@ -65,6 +67,12 @@ public final class JsonSplitter {
         start = bytes.arrayOffset() + bytes.position();
         limit = start + text.length();
         allocated = 0;
+    }
+
+    /** Has it pass over as many of an object's first bytes as the function says. They must be whole members, on one line. */
+    public JsonSplitter passingOver(ToIntFunction<Slice> knownMembers) {
+        knownStart = knownMembers;
+        return this;
     }
 
     /** The line on which the last record began. */
@@ -163,9 +171,10 @@ public final class JsonSplitter {
     }
 
     private int objectLength() throws IOException {
-        int depth = 0;
+        int known = start < 0 ? 0 : knownStart.applyAsInt(new Slice(buffer, start, limit - start));
+        int depth = known > 0 ? 1 : 0;
         int nextText = 0; // of several blank lines, only the first need look ahead
-        for (int offset = 0; ; offset++) {
+        for (int offset = known; ; offset++) {
             offset = skipUntil(STRUCTURE, offset);
             int c = at(offset);
             if (c == '"') {

@@ -95,9 +95,9 @@ public final class Slice implements Message.Body {
         return new Slice(bytes, start + offset, length - offset);
     }
 
-    /** The text of a part, or null where it is not well-formed UTF-8. */
-    public @Nullable String text(int offset, int count) {
-        return Utf8.isWellFormed(bytes, start + offset, count) ? new String(bytes, start + offset, count, UTF_8) : null;
+    /** The text, or null where it is not well-formed UTF-8. */
+    public @Nullable String text() {
+        return isUtf8() ? toString() : null;
     }
 
     /** What these bytes stand for as base64, in either alphabet; an {@link IllegalArgumentException} if they are none. */

@@ -1,7 +1,7 @@
 package dev.sinkwell.maintain.doubt;
 
-import static dev.sinkwell.events.Event.delete;
 import static dev.sinkwell.events.Event.UNCHANGED;
+import static dev.sinkwell.events.Event.delete;
 import static dev.sinkwell.events.Event.field;
 import static dev.sinkwell.events.Event.insert;
 import static dev.sinkwell.events.Event.snapshot;

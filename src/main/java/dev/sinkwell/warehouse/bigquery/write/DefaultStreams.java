@@ -12,7 +12,7 @@ import java.util.concurrent.TimeoutException;
 /** At least once: a request whose fate is unknown, or that is confirmed late, is sent again with a new stamp. */
 final class DefaultStreams implements RowStream {
     /** A small part of an append's time, in which a busy table gets several rows. */
-    private static final Duration GATHERING_TIME = Duration.ofMillis(11);
+    private static final Duration GATHERING_TIME = Duration.ofMillis(6);
 
     private final Connections connections;
     private final Clock clock;

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class SharedRequests {
     /** So many rows are worth a request beside those in flight, and wait for no others. */
-    private static final int ENOUGH_ROWS = 8;
+    private static final int ENOUGH_ROWS = 16;
 
     /** One caller's rows, and what became of them. */
     private static final class Call {
@@ -73,7 +73,9 @@ final class SharedRequests {
     /** Stores the rows but for those that BigQuery refuses, and returns why it refuses each, by its index. */
     Map<Integer, String> send(AppendTarget target, List<ByteString> rows, long bytes) {
         Call own = new Call(rows, bytes);
-        enqueue(target, own);
+        if (enqueue(target, own)) {
+            stream.gatheringTime().ifPresent(time -> gather(target, own, time));
+        }
         await(target, own);
         List<Call> together = own.toSend;
         if (!together.isEmpty()) {
@@ -94,19 +96,23 @@ final class SharedRequests {
         return own.refused;
     }
 
-    private synchronized void enqueue(AppendTarget target, Call call) {
+    /** Returns whether the call is the first that waits. */
+    private synchronized boolean enqueue(AppendTarget target, Call call) {
         Traffic traffic = busy.computeIfAbsent(target, unused -> new Traffic());
         traffic.waiting.add(call);
         traffic.rowsWaiting += call.rows.size();
         startRequests(traffic);
+        return traffic.waiting.size() == 1;
+    }
+
+    /** Only the first caller keeps the time, so that the others' threads wake once. */
+    private void gather(AppendTarget target, Call first, Duration time) {
+        if (!Uninterruptibles.awaitUninterruptibly(first.wakeUp, time)) {
+            stopGathering(target, first);
+        }
     }
 
     private void await(AppendTarget target, Call call) {
-        stream.gatheringTime().ifPresent(time -> {
-            if (!Uninterruptibles.awaitUninterruptibly(call.wakeUp, time)) {
-                stopGathering(target, call);
-            }
-        });
         if (!Uninterruptibles.awaitUninterruptibly(call.wakeUp, Deadline.limit(Duration.ofDays(1)))) {
             if (leave(target, call)) {
                 throw new StoreException("the deadline came before the turn to append to " + target.table(), null);
@@ -117,8 +123,8 @@ final class SharedRequests {
 
     private synchronized void stopGathering(AppendTarget target, Call call) {
         Traffic traffic = busy.get(target);
-        while (traffic != null && traffic.waiting.contains(call)) {
-            startRequest(traffic);
+        if (traffic != null && traffic.waiting.contains(call)) {
+            startAll(traffic);
         }
     }
 
@@ -141,9 +147,17 @@ final class SharedRequests {
     }
 
     private void startRequests(Traffic traffic) {
-        boolean overlaps = stream.gatheringTime().isPresent();
-        while (!traffic.waiting.isEmpty()
-                && (traffic.callsInFlight == 0 || (overlaps && traffic.rowsWaiting >= ENOUGH_ROWS))) {
+        if (stream.gatheringTime().isPresent()) {
+            if (traffic.callsInFlight == 0 || traffic.rowsWaiting >= ENOUGH_ROWS) {
+                startAll(traffic);
+            }
+        } else if (traffic.callsInFlight == 0 && !traffic.waiting.isEmpty()) {
+            startRequest(traffic);
+        }
+    }
+
+    private static void startAll(Traffic traffic) {
+        while (!traffic.waiting.isEmpty()) {
             startRequest(traffic);
         }
     }

@@ -53,15 +53,15 @@ class SharedRequestsTest {
     void whereRequestsMayOverlapRowsWaitOnlyUntilThereAreEnoughForAnother() {
         gatheringTime = Optional.of(Duration.ofDays(1));
 
-        List<FutureTask<String>> calls = Stream.of("a", "b", "c d e", "f g h i", "j")
+        List<FutureTask<String>> calls = Stream.of("a", "b", "c d e", "f g h i j k l m n o p q", "r")
                 .map(rows -> start(1, rows))
                 .toList();
 
-        assertThat(requests).extracting(rows -> String.join("", rows)).containsExactly("a", "bcdefghi");
+        assertThat(requests).extracting(rows -> String.join("", rows)).containsExactly("a", "bcdefghijklmnopq");
         assertThat(calls).as("nobody is answered early").noneMatch(FutureTask::isDone);
         firstAnswer.countDown();
         assertThat(calls).map(Futures::getUnchecked).containsOnly("{}");
-        assertThat(requests).last().isEqualTo(List.of("j"));
+        assertThat(requests).last().isEqualTo(List.of("r"));
     }
 
     @Test
