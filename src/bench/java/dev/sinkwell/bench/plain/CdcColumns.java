@@ -35,6 +35,14 @@ public final class CdcColumns {
         row.accept("_cdc_origin", subscription);
     }
 
+    /** What the same change says of its reading and its transaction. */
+    public static void fillEvidence(BiConsumer<String, Object> row, long readMicros, long transaction, long order) {
+        row.accept("_cdc_read_at", readMicros);
+        row.accept("_cdc_phase", "s");
+        row.accept("_cdc_transaction", Long.toString(transaction));
+        row.accept("_cdc_transaction_order", order);
+    }
+
     private static String sortable(long number) {
         String digits = Long.toString(number);
         return (char) ('A' + digits.length() - 1) + digits;

@@ -47,6 +47,11 @@ public final class JsonEvents implements EventReader {
                         source.get("sequence").textValue(),
                         source.get("lsn").longValue(),
                         source.get("ts_us").longValue());
+                CdcColumns.fillEvidence(
+                        row,
+                        envelope.get("ts_us").longValue(),
+                        source.get("txId").longValue(),
+                        envelope.get("transaction").get("total_order").longValue());
             }
         }
     }
