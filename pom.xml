@@ -19,6 +19,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <quarkus.version>3.33.2</quarkus.version>
     <quarkus.functions.version>3.32.1</quarkus.functions.version>
+    <debezium.version>3.7.1.Final</debezium.version>
     <zetasql.version>2025.09.1</zetasql.version>
     <surefire.version>3.5.4</surefire.version>
 
@@ -102,6 +103,8 @@
     <dependency>
       <groupId>org.apache.kafka</groupId>
       <artifactId>kafka-clients</artifactId>
+      <!-- Newer than Quarkus's: that of the Kafka Connect which Debezium brings. -->
+      <version>4.3.1</version>
       <scope>${kafka.scope}</scope>
     </dependency>
     <dependency>
@@ -138,6 +141,60 @@
     <dependency>
       <groupId>org.mariadb.jdbc</groupId>
       <artifactId>mariadb-java-client</artifactId>
+      <scope>${duckdb.scope}</scope>
+    </dependency>
+    <!-- For sync, and left out of the cloud builds too. -->
+    <dependency>
+      <groupId>io.debezium</groupId>
+      <artifactId>debezium-embedded</artifactId>
+      <version>${debezium.version}</version>
+      <scope>${duckdb.scope}</scope>
+      <!-- Kafka Connect's web server. -->
+      <exclusions>
+        <exclusion>
+          <groupId>org.eclipse.jetty</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>org.eclipse.jetty.ee10</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>org.glassfish.jersey.containers</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>org.glassfish.jersey.inject</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>com.fasterxml.jackson.jakarta.rs</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>javax.xml.bind</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>javax.activation</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>io.swagger.core.v3</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>io.debezium</groupId>
+      <artifactId>debezium-connector-postgres</artifactId>
+      <version>${debezium.version}</version>
+      <scope>${duckdb.scope}</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.debezium</groupId>
+      <artifactId>debezium-connector-mysql</artifactId>
+      <version>${debezium.version}</version>
       <scope>${duckdb.scope}</scope>
     </dependency>
     <dependency>
@@ -477,6 +534,7 @@
             <configuration>
               <excludes>
                 <exclude>**/duckdb/**</exclude>
+                <exclude>**/sync/**</exclude>
                 <exclude>**/entry/cli/**</exclude>
                 <exclude>**/entry/http/**</exclude>
                 <exclude>**/entry/pull/**</exclude>
@@ -543,6 +601,7 @@
             <configuration>
               <excludes>
                 <exclude>**/duckdb/**</exclude>
+                <exclude>**/sync/**</exclude>
               </excludes>
               <testIncludes>
                 <testInclude>**/loopback/**</testInclude>
@@ -590,6 +649,7 @@
             <configuration>
               <excludes>
                 <exclude>**/duckdb/**</exclude>
+                <exclude>**/sync/**</exclude>
                 <exclude>**/entry/kafka/**</exclude>
               </excludes>
             </configuration>
@@ -700,6 +760,7 @@
                     <testInclude>**/loopback/**/*.java</testInclude>
                     <testInclude>**/events/**/*.java</testInclude>
                     <testInclude>**/rig/**/*.java</testInclude>
+                    <testInclude>**/servers/**/*.java</testInclude>
                   </testIncludes>
                   <annotationProcessorPaths combine.children="append">
                     <path>

@@ -9,15 +9,19 @@ locals {
     "bigquery.tables.updateData",
   ]
 
-  maintain_permissions = concat(
+  table_permissions = concat(
     local.append_permissions,
     ["bigquery.routines.create", "bigquery.routines.update", "bigquery.tables.getData", "bigquery.tables.list"],
-    var.snapshots == null ? [] : local.snapshot_permissions,
-    var.exports == null ? [] : ["bigquery.tables.export"],
     # It also lets an account change who may read the dataset, so it is not given unasked.
     var.authorized_views ? ["bigquery.datasets.update"] : [],
     # A column that is added again in another type gets its tags back.
     length(var.policy_tags) == 0 ? [] : ["bigquery.tables.setCategory"],
+  )
+
+  maintain_permissions = concat(
+    local.table_permissions,
+    var.snapshots == null ? [] : local.snapshot_permissions,
+    var.exports == null ? [] : ["bigquery.tables.export"],
   )
 
   # The accounts that run Sinkwell.
@@ -39,6 +43,14 @@ locals {
         secrets   = merge(var.secrets, var.kafka.secrets)
       }
     },
+    var.sync == null ? {} : {
+      sync = {
+        # It makes a new table's views itself.
+        dataset   = local.table_permissions
+        runs_jobs = true
+        secrets   = var.secrets
+      }
+    },
   )
   kafka_reads_log = try(var.kafka.delivery, "") == "exactly-once"
   writers         = setsubtract(keys(local.runners), ["maintain"])
@@ -58,7 +70,8 @@ locals {
 
   secret_readers = merge([
     for job, runner in local.runners : {
-      for secret in distinct(values(runner.secrets)[*].secret) : "${job}/${secret}" => { job = job, secret = secret }
+      for secret in distinct(concat(values(runner.secrets)[*].secret, [for source in values(local.sync_sources) : source.password.secret if job == "sync"])) :
+      "${job}/${secret}" => { job = job, secret = secret }
     }
   ]...)
   object_readers = {
@@ -169,6 +182,7 @@ resource "time_sleep" "grants" {
     google_secret_manager_secret_iam_member.reads_settings,
     google_storage_bucket_iam_member.archives_undelivered,
     google_storage_bucket_iam_member.exports,
+    google_storage_bucket_iam_member.keeps_sync_state,
     google_storage_bucket_iam_member.reads_objects,
     google_storage_bucket_iam_member.stores_dead_letters,
   ]

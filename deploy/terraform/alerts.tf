@@ -33,6 +33,23 @@ locals {
       minutes  = 10
       query    = "(sum(${format(local.growth.consumer_lag_records_count, "5m")}) or vector(0)) == 0"
     }
+    # It waits as long as a new pipeline may need for its first run.
+    "Sync not finishing" = {
+      wanted   = var.sync != null
+      severity = "CRITICAL"
+      minutes  = local.sync_minutes + 10
+      query = format(
+        "(%s) unless (sum by (source) (%s) > 0)",
+        join(" or ", [for name in keys(local.sync_sources) : "label_replace(vector(1), \"source\", \"${name}\", \"\", \"\")"]),
+        format(local.growth.sync_runs, local.sync_window),
+      )
+    }
+    "Replication slot too large" = {
+      wanted   = var.sync != null
+      severity = "CRITICAL"
+      minutes  = 0
+      query    = "${format(local.mean.slot_retained_bytes, "${2 * local.sync_minutes + 5}m")} > ${try(var.sync.slot_alert_gib, 0) * pow(2, 30)}"
+    }
     "Stale table" = {
       wanted   = true
       severity = "ERROR"
@@ -149,7 +166,7 @@ resource "google_monitoring_alert_policy" "this" {
     }
   }
 
-  depends_on = [google_logging_metric.this, google_cloud_scheduler_job.maintain, google_cloud_run_v2_worker_pool.this]
+  depends_on = [google_logging_metric.this, google_cloud_scheduler_job.maintain, google_cloud_scheduler_job.sync, google_cloud_run_v2_worker_pool.this]
 }
 
 resource "google_monitoring_notification_channel" "email" {

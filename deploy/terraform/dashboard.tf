@@ -44,6 +44,18 @@ locals {
       } if var.kafka != null
     ],
     [
+      for chart in [
+        {
+          title   = "Syncs that caught up, in an hour"
+          queries = { "" = "sum by (source) (${format(local.growth.sync_runs, "1h")})" }
+        },
+        {
+          title   = "Log that a replication slot holds back (bytes)"
+          queries = { "" = format(local.mean.slot_retained_bytes, local.sync_window) }
+        },
+      ] : chart if var.sync != null
+    ],
+    [
       for name, title in { system_lag_seconds = "System lag: publish to append (s)", append_millis = "Append latency (ms)" } : {
         title                                 = title
         queries = {

@@ -15,6 +15,8 @@ locals {
     dead_letter_reasons     = { event = "dead_letter", field = null, unit = "1", labels = ["reason", "table"] }
     consumer_lag_records    = { event = "consumer_lag", field = "lag_records", unit = "1", labels = ["topic", "partition"] }
     consumer_lag_seconds    = { event = "consumer_lag", field = "lag_seconds", unit = "s", labels = ["topic", "partition"] }
+    sync_runs               = { event = "synced", field = null, unit = "1", labels = ["source"] }
+    slot_retained_bytes     = { event = "source_slot", field = "retained_bytes", unit = "By", labels = ["slot"] }
     watermark_delay_seconds = { event = "maintained", field = "watermark_delay_seconds", unit = "s", labels = ["table"] }
     overdue_seconds         = { event = "maintained", field = "overdue_seconds", unit = "s", labels = ["table"] }
     interval_seconds        = { event = "maintained", field = "interval_seconds", unit = "s", labels = ["table"] }
@@ -49,10 +51,15 @@ locals {
   our_logs = join(" OR ", concat(
     [for name in local.service_names : "(resource.type=\"cloud_run_revision\" AND resource.labels.service_name=\"${name}\")"],
     [for name in local.worker_names : "(resource.type=\"cloud_run_worker_pool\" AND resource.labels.worker_pool_name=\"${name}\")"],
+    [for name in values(local.sync_jobs) : "(resource.type=\"cloud_run_job\" AND resource.labels.job_name=\"${name}\")"],
   ))
 
   # A selector must name exactly one type of resource, so each type that writes an event gets its own.
-  ingest_resources = concat(local.pushed ? ["cloud_run_revision"] : [], length(local.workers) > 0 ? ["cloud_run_worker_pool"] : [])
+  ingest_resources = concat(
+    local.pushed ? ["cloud_run_revision"] : [],
+    length(local.workers) > 0 ? ["cloud_run_worker_pool"] : [],
+    var.sync != null ? ["cloud_run_job"] : [],
+  )
   resources_of = {
     ingested           = local.ingest_resources
     ingest_failed      = local.ingest_resources
@@ -61,6 +68,8 @@ locals {
     lookup_stale       = local.ingest_resources
     ingest_throttled   = ["cloud_run_revision"]
     consumer_lag       = ["cloud_run_worker_pool"]
+    synced             = ["cloud_run_job"]
+    source_slot        = ["cloud_run_job"]
     maintained         = ["cloud_run_revision"]
     maintenance_run    = ["cloud_run_revision"]
     maintenance_failed = ["cloud_run_revision"]

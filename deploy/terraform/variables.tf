@@ -117,7 +117,7 @@ variable "lookup_buckets" {
 }
 
 variable "network" {
-  description = "A VPC network through which the code reaches private addresses, such as brokers or a schema registry."
+  description = "A VPC network through which the code reaches private addresses, such as a database, brokers or a schema registry."
   type        = object({ network = string, subnetwork = string })
   default     = null
 }
@@ -153,8 +153,8 @@ variable "topics" {
   default     = []
 
   validation {
-    condition     = length(var.topics) + length(var.existing_topics) + length(var.notifying_buckets) > 0 || (var.kafka != null && var.pull == null)
-    error_message = "Nothing would feed the pipeline. Give topics, existing_topics or notifying_buckets; or kafka without pull."
+    condition     = length(var.topics) + length(var.existing_topics) + length(var.notifying_buckets) > 0 || ((var.kafka != null || var.sync != null) && var.pull == null)
+    error_message = "Nothing would feed the pipeline. Give topics, existing_topics or notifying_buckets; or kafka or sync without pull."
   }
 
   validation {
@@ -266,6 +266,37 @@ variable "kafka" {
   validation {
     condition     = contains(["at-least-once", "exactly-once"], try(var.kafka.delivery, "at-least-once"))
     error_message = "kafka.delivery accepts at-least-once or exactly-once."
+  }
+}
+
+variable "sync" {
+  description = "Read PostgreSQL or MySQL databases with scheduled jobs. The image is that of Dockerfile.sync, and a source's key is its --name."
+  type = object({
+    image          = string
+    every_minutes  = optional(number, 15)
+    timeout_hours  = optional(number, 24)
+    memory_mib     = optional(number, 1024)
+    slot_alert_gib = optional(number, 5)
+    sources = map(object({
+      url      = string
+      password = object({ secret = string, version = optional(string, "latest") })
+    }))
+  })
+  default = null
+
+  validation {
+    condition     = contains([1, 2, 3, 4, 5, 6, 10, 12, 15, 20, 30, 60], try(var.sync.every_minutes, 15))
+    error_message = "sync.every_minutes accepts a divisor of 60."
+  }
+
+  validation {
+    condition     = var.sync == null ? true : length(var.sync.sources) > 0 && alltrue([for name in keys(var.sync.sources) : can(regex("^\\w{0,19}[A-Za-z0-9]$", name))])
+    error_message = "sync.sources needs a source. Its name has up to 20 letters, digits and underscores, and does not end in an underscore."
+  }
+
+  validation {
+    condition     = alltrue([for source in values(try(var.sync.sources, {})) : can(regex("^jdbc:(postgresql|mysql)://[^@]+$", split("?", source.url)[0])) && !strcontains(lower(source.url), "password")])
+    error_message = "A source's url is jdbc:postgresql://HOST/DATABASE?user=NAME or jdbc:mysql://HOST/DATABASE?user=NAME. Its password goes in Secret Manager."
   }
 }
 

@@ -61,3 +61,20 @@ run "example_kafka" {
     error_message = "The example must say how the command line finds its dataset."
   }
 }
+
+run "example_sync" {
+  command = plan
+
+  variables {
+    sync_image = "europe-west1-docker.pkg.dev/acme/images/sinkwell-sync:1"
+  }
+
+  module {
+    source = "../examples/sync"
+  }
+
+  assert {
+    condition     = strcontains(output.shell, "export SINKWELL_BIGQUERY_DATASET='raw_data'\n")
+    error_message = "The example must say how the command line finds its dataset."
+  }
+}

@@ -229,22 +229,29 @@ run "everything" {
       delivery          = "exactly-once"
       secrets           = { SINKWELL_KAFKA_PROPERTIES_SSL_KEY_PASSWORD = { secret = "kafka" } }
     }
+    sync = {
+      image = "europe-west1-docker.pkg.dev/acme/images/sinkwell-sync:1"
+      sources = {
+        shop    = { url = "jdbc:postgresql://10.0.0.3/shop?user=app", password = { secret = "shop" } }
+        Old_CRM = { url = "jdbc:mysql://10.0.0.4/crm?user=app", password = { secret = "crm", version = "2" } }
+      }
+    }
   }
 
   assert {
-    condition     = keys(google_secret_manager_secret_iam_member.reads_secret) == ["ingest/hash", "kafka/hash", "kafka/kafka", "maintain/hash"]
-    error_message = "Only the Kafka worker may read its secrets."
+    condition     = keys(google_secret_manager_secret_iam_member.reads_secret) == ["ingest/hash", "kafka/hash", "kafka/kafka", "maintain/hash", "sync/crm", "sync/hash", "sync/shop"]
+    error_message = "Only the Kafka worker and sync may read their own secrets."
   }
 
   assert {
-    condition     = keys(google_project_iam_member.runs_jobs) == ["kafka", "maintain"] && contains(google_project_iam_custom_role.dataset["kafka"].permissions, "bigquery.tables.getData")
+    condition     = keys(google_project_iam_member.runs_jobs) == ["kafka", "maintain", "sync"] && contains(google_project_iam_custom_role.dataset["kafka"].permissions, "bigquery.tables.getData")
     error_message = "An exactly-once Kafka worker queries the log."
   }
 
   assert {
     condition = (alltrue([for grant in concat(values(google_project_iam_member.runs_jobs), [google_project_iam_member.lists_jobs]) : grant.project == "acme-jobs"])
       && google_project_service.jobs[0].project == "acme-jobs" && google_bigquery_dataset.this.project == "acme"
-      && [for job, grant in google_project_iam_member.uses_reservation : "${job} ${grant.project}"] == ["kafka acme-admin", "maintain acme-admin"]
+      && [for job, grant in google_project_iam_member.uses_reservation : "${job} ${grant.project}"] == ["kafka acme-admin", "maintain acme-admin", "sync acme-admin"]
     && google_project_iam_custom_role.uses_reservation[0].permissions == toset(["bigquery.reservations.use"]))
     error_message = "Jobs are run and listed in their own project, and a reservation is used in the one that holds it."
   }
@@ -280,7 +287,7 @@ run "everything" {
   }
 
   assert {
-    condition     = keys(google_secret_manager_secret_iam_member.reads_dead_letter_key) == ["ingest", "kafka", "maintain"] && length(google_secret_manager_secret_version.dead_letter_key.secret_data) == 64
+    condition     = keys(google_secret_manager_secret_iam_member.reads_dead_letter_key) == ["ingest", "kafka", "maintain", "sync"] && length(google_secret_manager_secret_version.dead_letter_key.secret_data) == 64
     error_message = "Whatever runs Sinkwell must be able to read a long key for the dead letters."
   }
 
@@ -328,6 +335,48 @@ run "kafka_alone" {
     condition     = keys(google_service_account.this) == ["kafka", "maintain", "scheduler"] && keys(google_project_iam_member.runs_jobs) == ["maintain"]
     error_message = "An at-least-once worker runs no jobs, and nothing is pushed."
   }
+}
+
+run "sync_alone" {
+  variables {
+    topics  = []
+    network = { network = "default", subnetwork = "private" }
+    sync = {
+      image   = "europe-west1-docker.pkg.dev/acme/images/sinkwell-sync:1"
+      sources = { shop = { url = "jdbc:postgresql://10.0.0.3/shop?user=app", password = { secret = "shop-password" } } }
+    }
+  }
+
+  assert {
+    condition     = keys(google_service_account.this) == ["maintain", "scheduler", "sync"] && keys(google_cloud_run_v2_service.this) == ["maintain"]
+    error_message = "Nothing is pushed, so there is no service that ingests."
+  }
+
+  assert {
+    condition     = google_cloud_run_v2_job.sync["shop"].template[0].template[0].vpc_access[0].network_interfaces[0].subnetwork == "private"
+    error_message = "The job must reach the database's network."
+  }
+
+  assert {
+    condition = (endswith(google_cloud_scheduler_job.sync["shop"].http_target[0].uri, "/locations/europe-west1/jobs/${google_cloud_run_v2_job.sync["shop"].name}:run")
+    && google_cloud_run_v2_job_iam_member.starts_sync["shop"].member == local.member["scheduler"])
+    error_message = "The scheduler must start the job, and be allowed to."
+  }
+
+  assert {
+    condition     = endswith(google_storage_bucket_iam_member.keeps_sync_state[0].condition[0].expression, "-dead-letters/objects/sync/\")")
+    error_message = "Sync may replace its state, and no dead letter."
+  }
+}
+
+run "a_password_in_a_url_is_refused" {
+  command = plan
+
+  variables {
+    sync = { image = "any", sources = { shop = { url = "jdbc:mysql://db/shop?user=app&password=secret", password = { secret = "shop" } } } }
+  }
+
+  expect_failures = [var.sync]
 }
 
 run "data_is_protected" {

@@ -172,3 +172,28 @@ tests:
     alert_rule_test:
       - {alertname: Maintenance not running, eval_time: 10m, exp_alerts: []}
       - {alertname: Maintenance not running, eval_time: 16m, exp_alerts: [exp_labels: {}]}
+
+  - name: only the source whose sync has stopped catching up
+    interval: 1m
+    input_series:
+      - series: 'logging_googleapis_com:user_shop_cdc_sync_runs{monitored_resource="cloud_run_job",project_id="acme",source="shop"}'
+        values: 0+1x200
+      - series: 'logging_googleapis_com:user_shop_cdc_sync_runs{monitored_resource="cloud_run_job",project_id="acme",source="Old_CRM"}'
+        values: 0+1x30 30x170
+    alert_rule_test:
+      - {alertname: Sync not finishing, eval_time: 100m, exp_alerts: []}
+      - {alertname: Sync not finishing, eval_time: 120m, exp_alerts: [exp_labels: {source: Old_CRM}]}
+
+  - name: only the slot that holds back over 5 GiB
+    interval: 1m
+    input_series:
+      - series: 'logging_googleapis_com:user_shop_cdc_slot_retained_bytes_sum{monitored_resource="cloud_run_job",project_id="acme",slot="small"}'
+        values: 0+5300000000x30
+      - series: 'logging_googleapis_com:user_shop_cdc_slot_retained_bytes_count{monitored_resource="cloud_run_job",project_id="acme",slot="small"}'
+        values: 0+1x30
+      - series: 'logging_googleapis_com:user_shop_cdc_slot_retained_bytes_sum{monitored_resource="cloud_run_job",project_id="acme",slot="large"}'
+        values: 0+5400000000x30
+      - series: 'logging_googleapis_com:user_shop_cdc_slot_retained_bytes_count{monitored_resource="cloud_run_job",project_id="acme",slot="large"}'
+        values: 0+1x30
+    alert_rule_test:
+      - {alertname: Replication slot too large, eval_time: 10m, exp_alerts: [exp_labels: {slot: large}]}

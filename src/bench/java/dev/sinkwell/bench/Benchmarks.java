@@ -14,7 +14,9 @@ import dev.sinkwell.bench.push.Throughput;
 import dev.sinkwell.bench.scaling.Backlog;
 import dev.sinkwell.bench.scaling.IdleScaling;
 import dev.sinkwell.bench.scaling.Scaling;
+import dev.sinkwell.bench.sync.SyncRates;
 import java.nio.file.Files;
+import java.util.stream.Stream;
 
 /** Runs the measures that are asked for, from the project's root. A missed target is reported; wrong rows are a failure. */
 public final class Benchmarks {
@@ -54,6 +56,9 @@ public final class Benchmarks {
                 case APPEND_SHARE,
                         LOAD_SCALING,
                         MAINTAIN_SCALING,
+                        SYNC_SNAPSHOT,
+                        SYNC_STREAM,
+                        SYNC_IDLE_SECONDS,
                         BILL_IDLE,
                         BILL_SMALL,
                         STALENESS_SMALL_MINUTES,
@@ -64,6 +69,10 @@ public final class Benchmarks {
         // The two share their warehouses, which take most of the time to fill.
         if (choices.goals().contains(Goal.LOAD_SCALING) || choices.goals().contains(Goal.MAINTAIN_SCALING)) {
             new Scaling(choices, scores).measure();
+        }
+        if (Stream.of(Goal.SYNC_SNAPSHOT, Goal.SYNC_STREAM, Goal.SYNC_IDLE_SECONDS)
+                .anyMatch(choices.goals()::contains)) {
+            new SyncRates(choices, scores).measure();
         }
         new Months(choices, scores).measure();
         scores.printVerdicts();

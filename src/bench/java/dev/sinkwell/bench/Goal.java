@@ -19,6 +19,10 @@ public enum Goal {
     LOAD_SCALING(Bound.AT_MOST, 12),
     MAINTAIN_SCALING(Bound.AT_MOST, 1.5),
     IDLE_SCALING(Bound.AT_MOST, 5),
+    /** Rows a second into the local log, over those of Debezium's engine alone. One run measures the three. */
+    SYNC_SNAPSHOT(Bound.AT_LEAST, 0.7),
+    SYNC_STREAM(Bound.AT_LEAST, 0.7),
+    SYNC_IDLE_SECONDS(Bound.AT_MOST, 15),
     MERGE_MIB(Bound.AT_MOST, 50),
     MERGE_DELETES_MIB(Bound.AT_MOST, 80),
     /** Like the other bills, in dollars for 30 days. */

@@ -37,6 +37,9 @@ public record Change(
     /** The name of a key's only column where the key is a bare value, as a Kafka key may be. */
     public static final String UNNAMED = "";
 
+    /** The key that sync gives a table without one: each row's number in its snapshot. */
+    public static final String ROW_NUMBER = "_row_number";
+
     public Change(
             SourceTable table,
             Op op,

@@ -24,6 +24,9 @@ public record Evidence(
         @Nullable Instant wrongTime) {
     public static final Evidence NONE = of(null, null);
 
+    /** The run of every change that sync has read. Its positions never start afresh, and it takes each table's snapshot alone. */
+    public static final String SYNC = "sync";
+
     private static final int LONGEST_ID = 200;
 
     /** {@code order} is the change's place in it, where the event gives one. */
@@ -64,6 +67,10 @@ public record Evidence(
                 word(newRun),
                 transaction,
                 wrongTime);
+    }
+
+    public boolean isOfSync() {
+        return SYNC.equals(run);
     }
 
     /** Of the same change once a clock is found wrong, after which its times prove nothing. */

@@ -12,6 +12,10 @@ public enum Phase {
     TABLE_END("e"),
     /** The last row of all. */
     SNAPSHOT_END("z"),
+    /** The last row of a table that sync has read whole, and whose other rows it has appended. */
+    WHOLE_END("x"),
+    /** The same where the rows were published, so that some may still be on their way. */
+    PUBLISHED_END("p"),
     /** A row of a blocking or incremental snapshot, which may be filtered. */
     SIGNALLED("g"),
     /** Streamed, but its source time must stand in for the time of its reading. */
@@ -37,7 +41,11 @@ public enum Phase {
     }
 
     public boolean isFreshSnapshot() {
-        return this == SNAPSHOT || this == TABLE_END || this == SNAPSHOT_END;
+        return this == SNAPSHOT || endsTable();
+    }
+
+    public boolean endsTable() {
+        return this == TABLE_END || this == SNAPSHOT_END || this == WHOLE_END || this == PUBLISHED_END;
     }
 
     /** Whether, on one log, changes are read in the order of their positions. */

@@ -46,6 +46,11 @@ public record Position(
         return new Position(text, snapshotMark, timeAlone, tieBreak, inFirstLayout);
     }
 
+    /** Another position among those that share this one as their start, and all rank just above it. */
+    public Position followedBy(Position rest) {
+        return new Position(text + ":" + rest.text, "", false, rest.tieBreak, null);
+    }
+
     public Position unmarked() {
         return new Position(text, "", timeAlone, tieBreak, first);
     }

@@ -14,6 +14,11 @@ public record SourceTable(String server, String database, String schema, String 
         return !database.isEmpty() && database.equals(schema);
     }
 
+    /** Another table of the same source. */
+    public SourceTable sibling(String otherSchema, String otherTable) {
+        return new SourceTable(server, mayBeMySql() ? otherSchema : database, otherSchema, otherTable);
+    }
+
     /** {@code schema.table}, or the bare name where there is no schema. */
     public String qualified() {
         return schema.isEmpty() ? table : schema + "." + table;

@@ -1,16 +1,10 @@
 package dev.sinkwell.config;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.sinkwell.config.read.Key;
-import dev.sinkwell.config.read.SettingsException;
 import dev.sinkwell.config.read.Values;
-import java.io.IOException;
-import java.io.StringReader;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Properties;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -24,8 +18,7 @@ public final class KafkaSettings {
     static final Key<List<String>> TOPICS =
             Key.texts("kafka.topics", "a list of topics' names, or globs such as db1.public.*", "[\\w.*?-]{1,249}");
     static final Key<String> GROUP = Key.text("kafka.group", "a consumer group's name", "\\S(.*\\S)?");
-    static final Key<Map<String, String>> PROPERTIES =
-            new Key<>("kafka.properties", "the Kafka client's properties", KafkaSettings::properties);
+    static final Key<Map<String, String>> PROPERTIES = ClientProperties.key("kafka.properties");
     static final List<Key<?>> TOP_LEVEL = List.of(SERVERS, TOPICS, GROUP, PROPERTIES);
 
     private final Values values;
@@ -72,39 +65,5 @@ public final class KafkaSettings {
             }
         });
         return properties;
-    }
-
-    /** Throws where other parsers give null, because that would have the value quoted. */
-    private static Map<String, String> properties(Object written) {
-        Map<String, String> properties = new TreeMap<>();
-        flatten("", written instanceof Map<?, ?> members ? members : asFile(written), properties);
-        return properties;
-    }
-
-    private static Map<?, ?> asFile(Object written) {
-        SettingsException refusal = new SettingsException(
-                "sinkwell.kafka.properties accepts names with values, or the text of a client.properties file");
-        if (!(written instanceof String text)) {
-            throw refusal;
-        }
-        try {
-            Properties file = new Properties();
-            file.load(new StringReader(text));
-            return file;
-        } catch (IOException | IllegalArgumentException e) {
-            throw refusal;
-        }
-    }
-
-    private static void flatten(String prefix, Map<?, ?> members, Map<String, String> into) {
-        members.forEach((name, value) -> {
-            if (value instanceof Map<?, ?> nested) {
-                flatten(prefix + name + ".", nested, into);
-            } else if (value instanceof List<?> items) {
-                into.put(prefix + name, items.stream().map(String::valueOf).collect(joining(",")));
-            } else {
-                into.put(prefix + name, value.toString());
-            }
-        });
     }
 }

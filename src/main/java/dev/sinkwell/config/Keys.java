@@ -102,6 +102,7 @@ public final class Keys {
                     BackupSettings.KEYS,
                     PubSubSettings.TOP_LEVEL,
                     KafkaSettings.TOP_LEVEL,
+                    SyncSettings.TOP_LEVEL,
                     TransformSettings.TOP_LEVEL)
             .flatMap(List::stream)
             .toList();

@@ -187,6 +187,10 @@ public final class Settings {
         return new KafkaSettings(top, environment);
     }
 
+    public SyncSettings sync() {
+        return new SyncSettings(top);
+    }
+
     public URI storageEndpoint() {
         return top.get(Keys.STORAGE_ENDPOINT, URI.create("https://storage.googleapis.com/"));
     }

@@ -1,5 +1,6 @@
 package dev.sinkwell.config;
 
+import dev.sinkwell.change.Change;
 import dev.sinkwell.change.SourceTable;
 import dev.sinkwell.config.names.ColumnAliases;
 import dev.sinkwell.config.names.NamePatterns;
@@ -178,6 +179,9 @@ public final class TransformSettings {
 
     /** For a source or added column. Its new name matches too, so that a slip hides too much, never too little. */
     public Treatment treatment(String column) {
+        if (column.equals(Change.ROW_NUMBER)) {
+            return Treatment.KEPT;
+        }
         List<String> names = namesOf(column);
         NamePatterns included = patterns(INCLUDE_COLUMNS);
         if (patterns(EXCLUDE_COLUMNS).matchAny(names)

@@ -31,7 +31,7 @@ public record InheritedHiding(Settings settings) {
             Set<SourceTable> passed) {
         TableSettings table = configured.following(changes.aliases());
         for (SchemaChange rename : changes.of(SchemaChange.Action.HIDES_LIKE)) {
-            SourceTable former = new SourceTable(source.server(), rename.column(), rename.column(), rename.detail());
+            SourceTable former = source.sibling(rename.column(), rename.detail());
             if (passed.add(former)) {
                 SchemaChanges its = catalog.knownSchemaChanges(
                         Names.of(settings.table(former).tableName(), former));

@@ -22,6 +22,9 @@ public enum Metric {
     CONSUMER_LAG_RECORDS(Kind.LATEST, "consumer_lag", "lag_records", "Unread Kafka records.", "topic", "partition"),
     CONSUMER_LAG_SECONDS(
             Kind.LATEST, "consumer_lag", "lag_seconds", "How far the Kafka consumer is behind.", "topic", "partition"),
+    SYNC_RUNS(Kind.LINES, "synced", null, "Times that sync brought every table up to date.", "source"),
+    SLOT_RETAINED_BYTES(
+            Kind.LATEST, "source_slot", "retained_bytes", "Log that a replication slot holds back.", "slot"),
     WATERMARK_DELAY_SECONDS(
             Kind.LATEST, "maintained", "watermark_delay_seconds", "Age of the oldest unmerged change.", "table"),
     OVERDUE_SECONDS(Kind.LATEST, "maintained", "overdue_seconds", "Watermark delay beyond the interval.", "table"),

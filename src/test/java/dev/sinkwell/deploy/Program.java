@@ -14,14 +14,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** A service, worker pool or function as Terraform sets it up. A secret that the module did not make holds its own name. */
+/** A service, worker pool, job or function as Terraform sets it up. A secret that the module did not make holds its own name. */
 public record Program(String name, String command, Map<String, String> environment, Mount settings) {
 
     /** A version of a secret, as a file. */
     record Mount(String path, String secret, String version) {}
 
     static Program ofContainer(Block resource, Rendered rendered) {
-        Block container = resource.one("template", "containers");
+        // A job's template holds that of its tasks.
+        Block template =
+                resource.one("template").all("template").stream().findFirst().orElse(resource.one("template"));
+        Block container = template.one("containers");
         Map<String, String> environment = new TreeMap<>();
         for (Block variable : container.all("env")) {
             environment.put(
@@ -30,7 +33,7 @@ public record Program(String name, String command, Map<String, String> environme
                             ? variable.text("value")
                             : secret(variable.one("value_source", "secret_key_ref"), rendered));
         }
-        Block volume = resource.one("template", "volumes");
+        Block volume = template.one("volumes");
         Block mount = container.one("volume_mounts");
         assertThat(mount.text("name")).isEqualTo(volume.text("name"));
         return new Program(
@@ -81,7 +84,8 @@ public record Program(String name, String command, Map<String, String> environme
         variables.put("SINKWELL_BIGQUERY_WRITE_ENDPOINT", bigQuery.writeEndpoint());
         variables.put("SINKWELL_STORAGE_ENDPOINT", bigQuery.restEndpoint());
         variables.putAll(more);
-        List<String> arguments = new ArrayList<>(List.of("-jar", Launched.APPLICATION, command, "--json"));
+        List<String> arguments = new ArrayList<>(List.of("-jar", Launched.APPLICATION));
+        arguments.addAll(List.of((command.endsWith("--json") ? command : command + " --json").split(" ", -1)));
         arguments.addAll(List.of(options));
         return new Launched(folder, variables, arguments.toArray(String[]::new));
     }
@@ -90,17 +94,18 @@ public record Program(String name, String command, Map<String, String> environme
     public Map<String, Object> logEntry(String line) throws IOException {
         Map<String, Object> entry = new HashMap<>();
         entry.put("resource.type", resourceType());
-        entry.put(isWorker() ? "resource.labels.worker_pool_name" : "resource.labels.service_name", name);
+        entry.put(
+                "resource.labels."
+                        + resourceType().substring("cloud_run_".length()).replace("revision", "service") + "_name",
+                name);
         Json.readObject(line).forEach((field, value) -> entry.put("jsonPayload." + field, value));
         return entry;
     }
 
     String resourceType() {
-        return isWorker() ? "cloud_run_worker_pool" : "cloud_run_revision";
-    }
-
-    private boolean isWorker() {
-        return !command.equals("serve");
+        return command.equals("serve")
+                ? "cloud_run_revision"
+                : command.startsWith("sync") ? "cloud_run_job" : "cloud_run_worker_pool";
     }
 
     @Override

@@ -50,6 +50,7 @@ public final class Rendered {
         return Stream.of(
                         resources("cloud_run_v2_service").stream().map(each -> Program.ofContainer(each, this)),
                         resources("cloud_run_v2_worker_pool").stream().map(each -> Program.ofContainer(each, this)),
+                        resources("cloud_run_v2_job").stream().map(each -> Program.ofContainer(each, this)),
                         resources("cloudfunctions2_function").stream().map(each -> Program.ofFunction(each, this)))
                 .flatMap(programs -> programs)
                 .toList();

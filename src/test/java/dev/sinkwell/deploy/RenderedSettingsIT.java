@@ -40,7 +40,7 @@ class RenderedSettingsIT {
 
     @Test
     void aCloudBuildAcceptsTheSettingsOfEveryProgram() throws IOException {
-        assertThat(Rendered.all()).hasSize(9);
+        assertThat(Rendered.all()).hasSize(10);
         for (Rendered rendered : Rendered.all()) {
             for (Program program : rendered.programs()) {
                 Settings settings = Settings.readForCloud(Settings.Flags.NONE, program.environmentIn(folder, rendered));

@@ -101,9 +101,9 @@ class SignalsIT {
         }
     }
 
-    /** Kafka's have a test of their own. */
+    /** Kafka's and sync's have tests of their own. */
     @ParameterizedTest
-    @EnumSource(mode = EnumSource.Mode.MATCH_NONE, names = "CONSUMER_LAG_.*")
+    @EnumSource(mode = EnumSource.Mode.MATCH_NONE, names = "CONSUMER_LAG_.*|SYNC_RUNS|SLOT_RETAINED_BYTES")
     void aLogBasedMetricGivesWhatIsScraped(Metric metric) {
         Map<Map<String, String>, List<Double>> logged = twin(metric).values(ENTRIES);
 

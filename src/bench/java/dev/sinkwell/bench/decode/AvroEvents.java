@@ -49,7 +49,8 @@ final class AvroEvents implements EventReader {
             BiConsumer<String, Object> row = newRow.apply(log);
             topic.copy((GenericRecord) envelope.get(op.equals("d") ? "before" : "after"), row);
             GenericRecord transaction = (GenericRecord) envelope.get("transaction");
-            CdcColumns.fillEvidence(row, (long) envelope.get("ts_us"), (long) source.get("txId"), (long) transaction.get("total_order"));
+            CdcColumns.fillEvidence(row, (long) envelope.get("ts_us"), (long) source.get("txId"), (long)
+                    transaction.get("total_order"));
             cdc.fillNext(
                     row, revisions.get(log), op, source.get("sequence").toString(), (long) source.get("lsn"), (long)
                             source.get("ts_us"));

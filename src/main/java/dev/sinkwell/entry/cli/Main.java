@@ -68,6 +68,7 @@ import picocli.CommandLine.Command;
         footerHeading = "%nExamples:%n",
         footer = {
             "  sinkwell demo",
+            "  sinkwell sync --source 'jdbc:postgresql://localhost/shop?user=app'",
             "  sinkwell plan changes.jsonl",
             "  sinkwell load changes.jsonl",
             "  sinkwell doctor --config production.yaml",
@@ -100,7 +101,7 @@ public final class Main {
     static int run(String... args) {
         PrintWriter out = new PrintWriter(System.out, false, UTF_8);
         try {
-            return new CommandLine(new Main())
+            return commands()
                     .setOut(out)
                     .setExpandAtFiles(false)
                     .setParameterExceptionHandler(Main::wrongUsage)
@@ -108,6 +109,16 @@ public final class Main {
                     .execute(args);
         } finally {
             out.flush();
+        }
+    }
+
+    /** Sync is found by its name, since the cloud builds lack it and its engine. */
+    static CommandLine commands() {
+        CommandLine commands = new CommandLine(new Main());
+        try {
+            return commands.addSubcommand(Class.forName("dev.sinkwell.entry.cli.sync.SyncCommand"));
+        } catch (ClassNotFoundException cloudBuild) {
+            return commands;
         }
     }
 

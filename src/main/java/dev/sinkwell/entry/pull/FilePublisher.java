@@ -109,6 +109,15 @@ public final class FilePublisher implements AutoCloseable {
         return published;
     }
 
+    /** Returns once Pub/Sub has the message. Those that are sent this way keep their order. */
+    public void publish(byte[] data) {
+        add(PubsubMessage.newBuilder()
+                .setOrderingKey(NO_KEY)
+                .setData(ByteString.copyFrom(data))
+                .build());
+        flush();
+    }
+
     private void split(Message file, Consumer<PubsubMessage> messages) {
         String name = file.transport().name();
         try {

@@ -116,6 +116,9 @@ final class Envelope {
         } else {
             row = VariableScale.read(Placeholders.marked(row(kind, key)));
         }
+        if (source.isOfSync()) {
+            key = source.keyColumns().isEmpty() ? null : row.only(source.keyColumns());
+        }
         if (kind == Op.UPDATE && source.isFrom("spanner")) {
             SpannerUpdates.markUnchanged(row, before, key, source);
         }

@@ -22,26 +22,38 @@ final class Positions {
 
     /** Null where the event has no position. {@code readMicros} is when the connector read it, or zero. */
     static @Nullable Position of(Source source, boolean snapshot, long readMicros) {
-        long streamed = snapshot ? 0 : 1;
         try {
-            if (source.has(Member.FILE) && source.has(Member.POS)) {
-                return binlog(source, streamed, readMicros);
-            }
-            if (source.has(Member.COMMIT_LSN)) {
-                return sqlServer(source);
-            }
-            if (source.has(Member.SCN) || source.has(Member.COMMIT_SCN)) {
-                return oracle(source, streamed);
-            }
-            if (source.has(Member.ORD)) {
-                return mongo(source, snapshot, readMicros / 1000);
-            }
-            return postgres(source, snapshot, readMicros / 1000);
+            Position inLog = inLog(source, snapshot, readMicros);
+            return source.isOfSync() ? ofSync(source.number(Member.SYNC_EPOCH), snapshot, inLog) : inLog;
         } catch (NumberFormatException e) {
             throw new BadRecordException(
                     BadRecordException.Reason.UNREADABLE,
                     "a number in the source position is not as Debezium writes it; send the event unaltered");
         }
+    }
+
+    private static @Nullable Position inLog(Source source, boolean snapshot, long readMicros) {
+        long streamed = snapshot ? 0 : 1;
+        if (source.has(Member.FILE) && source.has(Member.POS)) {
+            return binlog(source, streamed, readMicros);
+        }
+        if (source.has(Member.COMMIT_LSN)) {
+            return sqlServer(source);
+        }
+        if (source.has(Member.SCN) || source.has(Member.COMMIT_SCN)) {
+            return oracle(source, streamed);
+        }
+        if (source.has(Member.ORD)) {
+            return mongo(source, snapshot, readMicros / 1000);
+        }
+        return postgres(source, snapshot, readMicros / 1000);
+    }
+
+    /** An epoch begins with sync's own statements and truncates. Its snapshot follows, and then all that is streamed in it. */
+    private static Position ofSync(long epoch, boolean snapshot, @Nullable Position inLog) {
+        return inLog == null
+                ? Position.of(epoch, snapshot ? 1 : 0)
+                : Position.of(epoch, 2).followedBy(inLog);
     }
 
     /**

@@ -18,7 +18,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 
-/** Reads the schema change events of MySQL and MariaDB. A snapshot's statements only describe its tables. */
+/**
+ * Reads the schema change events of MySQL and MariaDB, and those that sync writes in their dialect. A snapshot's statements only
+ * describe its tables.
+ */
 final class SchemaEvents {
     private SchemaEvents() {}
 
@@ -26,7 +29,7 @@ final class SchemaEvents {
         SourcePlace place = SourcePlace.of(event, delivery);
         Source source = place.source();
         Position position = place.position();
-        if (position == null || !source.has(Source.Member.FILE)) {
+        if (position == null || !(source.has(Source.Member.FILE) || source.isOfSync())) {
             return List.of();
         }
         Instant time =
@@ -39,7 +42,10 @@ final class SchemaEvents {
         String tables = source.text(Source.Member.TABLE);
         // For a renamed table, some versions list both its names.
         SourceTable named = new SourceTable(
-                source.text(Source.Member.NAME), database, database, tables.replaceFirst("(?s),.*", ""));
+                source.text(Source.Member.NAME),
+                database,
+                source.has(Source.Member.SCHEMA) ? source.text(Source.Member.SCHEMA) : database,
+                tables.replaceFirst("(?s),.*", ""));
         List<Map<?, ?>> columns = columns(event);
         List<TableChange> changes = new ArrayList<>();
         List<String> names = columns.stream()

@@ -2,12 +2,14 @@ package dev.sinkwell.format.debezium;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.Lists;
 import dev.sinkwell.change.SourceTable;
 import dev.sinkwell.value.Row;
 import dev.sinkwell.value.read.Scalars;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
@@ -47,7 +49,10 @@ final class Source {
         TX_ID,
         LSID,
         TXN_NUMBER,
-        SERVER_TRANSACTION_ID
+        SERVER_TRANSACTION_ID,
+        SYNC_EPOCH,
+        SYNC_PHASE,
+        SYNC_KEY
     }
 
     private static final int SLOTS = Member.values().length;
@@ -102,6 +107,15 @@ final class Source {
 
     boolean isFrom(String connector) {
         return connector.equals(get(Member.CONNECTOR));
+    }
+
+    boolean isOfSync() {
+        return has(Member.SYNC_EPOCH);
+    }
+
+    /** Empty unless sync names the key's columns. Its events travel in batches, so no key comes beside them. */
+    List<String> keyColumns() {
+        return get(Member.SYNC_KEY) instanceof List<?> names ? Lists.transform(names, String::valueOf) : List.of();
     }
 
     boolean isMongo() {

@@ -4,6 +4,7 @@ import dev.sinkwell.change.Evidence;
 import dev.sinkwell.change.Evidence.Transaction;
 import dev.sinkwell.change.Phase;
 import dev.sinkwell.format.debezium.Source.Member;
+import dev.sinkwell.limit.Refusals;
 import dev.sinkwell.message.model.Delivery;
 import dev.sinkwell.value.read.Scalars;
 import java.time.Instant;
@@ -30,7 +31,7 @@ final class SourceEvidence {
                 .from(
                         binlog ? source.text(Member.SERVER_ID) : "",
                         binlog && !snapshot ? source.text(Member.GTID) : "",
-                        DebeziumHeaders.run(delivery.headers()));
+                        source.isOfSync() ? Evidence.SYNC : DebeziumHeaders.run(delivery.headers()));
     }
 
     /** The id and the order are those of the envelope's {@code transaction}, which is there only with {@code provide.transaction.metadata}. */
@@ -58,6 +59,9 @@ final class SourceEvidence {
     }
 
     private static @Nullable Phase phase(Source source, boolean snapshot) {
+        if (source.isOfSync()) {
+            return snapshot ? givenBySync(source) : Phase.STREAMED;
+        }
         if (source.has(Member.FILE) && source.has(Member.POS)) {
             if (snapshot) {
                 return ofSnapshot(source, source.text(Member.SERVER_ID).equals("0"));
@@ -77,6 +81,14 @@ final class SourceEvidence {
             return ofSnapshot(source, sequence.isFirst());
         }
         return sequence.isFirst() ? Phase.FIRST_TRANSACTION : Phase.STREAMED;
+    }
+
+    private static Phase givenBySync(Source source) {
+        try {
+            return Phase.of(source.text(Member.SYNC_PHASE));
+        } catch (IllegalArgumentException e) {
+            throw Refusals.unreadable("sync_phase is not as this version of sync writes it; upgrade, and then replay");
+        }
     }
 
     private static Phase ofSnapshot(Source source, boolean looksFresh) {

@@ -41,6 +41,10 @@ public final class RowKeys {
             return new Mapping.StoredKey(carried.names(), false);
         }
         if (!hasColumns(carried, stored.columns())) {
+            // Sync knows the key from the catalog, and takes a snapshot when it changes.
+            if (change.evidence().isOfSync()) {
+                return new Mapping.StoredKey(carried.names(), false);
+            }
             throw noKey("the event's key is " + carried.names() + ", but the table's is " + stored.columns()
                     + "; name the one to use with the key setting");
         }

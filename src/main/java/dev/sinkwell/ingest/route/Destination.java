@@ -29,6 +29,7 @@ public final class Destination {
     private volatile List<String> checkedKey = List.of();
 
     private volatile Preparation preparation;
+    private volatile boolean fedBySync;
     private volatile long readAt = System.nanoTime();
     private List<SchemaChange> formerNames = List.of();
     private SchemaChanges awaited = SchemaChanges.NONE;
@@ -130,8 +131,12 @@ public final class Destination {
         return known;
     }
 
-    /** Whether the source may be MySQL, which names no schema but its database. */
+    void noteSync() {
+        fedBySync = true;
+    }
+
+    /** Sync sends them, and so may MySQL, which names no schema but its database. */
     public boolean mayHaveStatements() {
-        return source.mayBeMySql();
+        return fedBySync || source.mayBeMySql();
     }
 }

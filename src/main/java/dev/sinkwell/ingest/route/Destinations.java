@@ -44,9 +44,14 @@ public final class Destinations {
     public Destination of(Change change, Message message) {
         Choice choice = known.get(change.table(), this::resolve);
         Route route = choice.route();
-        return route != null && route.takes(change.origin().transport().name(), message.attributes())
-                ? choice.routed()
-                : choice.usual();
+        Destination destination =
+                route != null && route.takes(change.origin().transport().name(), message.attributes())
+                        ? choice.routed()
+                        : choice.usual();
+        if (change.evidence().isOfSync()) {
+            destination.noteSync();
+        }
+        return destination;
     }
 
     /** Every table that the source's changes may go to. A statement has another topic than the rows, so no route decides. */

@@ -51,7 +51,7 @@ public final class IncidentSigns {
             server = madeBy;
             add("server " + madeBy);
         }
-        if (phase == Phase.TABLE_END || phase == Phase.SNAPSHOT_END) {
+        if (phase.endsTable()) {
             add("snapshot " + position.text());
         }
         Instant made = change.sourceTime();

@@ -111,8 +111,7 @@ public final class StoredSchemaChanges {
 
     /** Rows follow a name only between tables that take them alike. */
     private List<SchemaChange> moved(SourceTable table, SchemaChange change) {
-        List<Destination> others =
-                destinations.all(new SourceTable(table.server(), change.column(), change.column(), change.detail()));
+        List<Destination> others = destinations.all(table.sibling(change.column(), change.detail()));
         if (others.isEmpty() && change.action() == Action.RENAMED_TO) {
             return List.of(change.with(Action.DROP_TABLE, "", "", ""));
         }

@@ -37,7 +37,7 @@ final class FrozenParents {
 
     Optional<Suspicion> in(Plan parent, Doubts known) {
         Snapshot snapshot = newestSnapshot(parent).orElse(null);
-        if (snapshot == null) {
+        if (snapshot == null || snapshot.first().isOfSync()) {
             return Optional.empty();
         }
         boolean confirmed =

@@ -41,8 +41,7 @@ final class StatementDoubts {
     }
 
     private static SourceTable otherName(Plan plan, SchemaChange rename) {
-        return new SourceTable(
-                plan.mapping().owner().source().server(), rename.column(), rename.column(), rename.detail());
+        return plan.mapping().owner().source().sibling(rename.column(), rename.detail());
     }
 
     private static Suspicion about(Plan plan, SchemaChange change) {

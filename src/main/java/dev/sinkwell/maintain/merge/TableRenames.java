@@ -94,8 +94,7 @@ final class TableRenames {
         Set<SourceTable> passed = new HashSet<>();
         SchemaChange last = rename;
         while (true) {
-            SourceTable target = new SourceTable(
-                    plan.mapping().owner().source().server(), last.column(), last.column(), last.detail());
+            SourceTable target = plan.mapping().owner().source().sibling(last.column(), last.detail());
             Names names = namesOf(target);
             if (!passed.add(target) || plans.catalog().read(names).mapping() != null) {
                 return target;

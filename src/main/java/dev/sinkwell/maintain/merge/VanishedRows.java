@@ -109,7 +109,9 @@ public final class VanishedRows {
                 };
         return open
                 && (snapshot.hasEnded() || snapshot.extent() == Snapshot.Extent.NO_ROWS)
-                && (session.warehouse.overlap().isZero() || now - snapshot.arrivedAt() >= micros(QUIET))
+                && (session.warehouse.overlap().isZero()
+                        || snapshot.extent() == Snapshot.Extent.WHOLE
+                        || now - snapshot.arrivedAt() >= micros(QUIET))
                 && (timeline.hasChangesBefore(snapshot) || logIsPartial);
     }
 
@@ -130,7 +132,8 @@ public final class VanishedRows {
                 ? Outcome.NOTHING_VANISHED
                 : vanished > 0 && hasLetters(snapshot)
                         ? Outcome.HAS_LETTERS
-                        : 3 * vanished > live || snapshot.extent() == Snapshot.Extent.NO_ROWS
+                        : (snapshot.mayBeFiltered() && 3 * vanished > live)
+                                        || snapshot.extent() == Snapshot.Extent.NO_ROWS
                                 ? Outcome.HELD
                                 : Outcome.REMOVED;
         if (outcome == Outcome.REMOVED

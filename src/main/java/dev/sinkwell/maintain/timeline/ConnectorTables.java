@@ -23,7 +23,8 @@ public final class ConnectorTables {
             }
         }
         for (Snapshot snapshot : timeline.snapshots()) {
-            if (snapshot.extent() != Snapshot.Extent.NO_ROWS) {
+            if (snapshot.extent() != Snapshot.Extent.NO_ROWS
+                    && !snapshot.first().isOfSync()) {
                 of(snapshots, connectors.apply(snapshot.first().origin())).add(snapshot);
             }
         }
@@ -51,7 +52,9 @@ public final class ConnectorTables {
     }
 
     private static boolean mayTurnOutSignalled(Snapshot snapshot) {
-        return snapshot.outcome() != Snapshot.Outcome.SIGNALLED && snapshot.outcome() != Snapshot.Outcome.ACCEPTED;
+        return !snapshot.first().isOfSync()
+                && snapshot.outcome() != Snapshot.Outcome.SIGNALLED
+                && snapshot.outcome() != Snapshot.Outcome.ACCEPTED;
     }
 
     /** A signal in a run's first transaction gives a snapshot that looks fresh, at the signal's own position. */

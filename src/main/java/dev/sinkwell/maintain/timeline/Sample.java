@@ -3,6 +3,7 @@ package dev.sinkwell.maintain.timeline;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.primitives.Longs;
+import dev.sinkwell.change.Evidence;
 import dev.sinkwell.change.Phase;
 import dev.sinkwell.value.Json;
 import java.io.IOException;
@@ -59,6 +60,10 @@ public record Sample(
         } catch (IOException e) {
             throw new UncheckedIOException("_cdc_source is not as Sinkwell writes it", e);
         }
+    }
+
+    public boolean isOfSync() {
+        return run.equals(Evidence.SYNC);
     }
 
     String line() {

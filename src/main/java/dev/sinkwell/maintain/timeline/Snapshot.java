@@ -16,10 +16,20 @@ public record Snapshot(Sample first, Extent extent, long arrivedAt, boolean came
         NO_ROWS,
         SOME_ROWS,
         TO_TABLE_END,
-        TO_SNAPSHOT_END;
+        TO_SNAPSHOT_END,
+        /** Sync has published the whole table, so it is not filtered. */
+        PUBLISHED,
+        /** Sync has appended the whole table, so no row is on its way either. */
+        WHOLE;
 
         static Extent of(Phase phase) {
-            return phase == Phase.SNAPSHOT_END ? TO_SNAPSHOT_END : phase == Phase.TABLE_END ? TO_TABLE_END : SOME_ROWS;
+            return switch (phase) {
+                case WHOLE_END -> WHOLE;
+                case PUBLISHED_END -> PUBLISHED;
+                case SNAPSHOT_END -> TO_SNAPSHOT_END;
+                case TABLE_END -> TO_TABLE_END;
+                default -> SOME_ROWS;
+            };
         }
     }
 
@@ -62,6 +72,10 @@ public record Snapshot(Sample first, Extent extent, long arrivedAt, boolean came
     /** Whether the table's own last row has been seen. */
     public boolean hasEnded() {
         return extent.compareTo(Extent.TO_TABLE_END) >= 0;
+    }
+
+    public boolean mayBeFiltered() {
+        return extent.compareTo(Extent.PUBLISHED) < 0;
     }
 
     public Snapshot with(Outcome outcome, long now) {

@@ -5,7 +5,7 @@ import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The outcome of one check. {@code fix} is a shell command, in which words in capitals are for the user to replace. */
+/** The outcome of one check. {@code fix} is a shell command or a statement, in which words in capitals are for the user to replace. */
 public record Finding(
         String check,
         Verdict verdict,
@@ -19,19 +19,24 @@ public record Finding(
         UNKNOWN
     }
 
-    static Finding ok(String check, String detail) {
+    public static Finding ok(String check, String detail) {
         return new Finding(check, Verdict.OK, detail, null);
     }
 
-    static Finding warning(String check, String detail, String fix) {
+    public static Finding warning(String check, String detail, String fix) {
         return new Finding(check, Verdict.WARNING, detail, fix);
     }
 
-    static Finding failed(String check, String detail, @Nullable String fix) {
+    public static Finding failed(String check, String detail, @Nullable String fix) {
         return new Finding(check, Verdict.FAILED, detail, fix);
     }
 
-    static Finding unknown(String check, String detail) {
+    /** Failed, with that problem and its fix, unless the condition holds. */
+    public static Finding unless(boolean holds, String check, String detail, String problem, String fix) {
+        return holds ? ok(check, detail) : failed(check, problem, fix);
+    }
+
+    public static Finding unknown(String check, String detail) {
         return new Finding(check, Verdict.UNKNOWN, detail, null);
     }
 

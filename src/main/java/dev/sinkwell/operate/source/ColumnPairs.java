@@ -1,17 +1,25 @@
 package dev.sinkwell.operate.source;
 
+import dev.sinkwell.config.DeclaredType;
 import dev.sinkwell.config.TransformSettings;
 import dev.sinkwell.config.TransformSettings.Treatment;
+import dev.sinkwell.ingest.convert.Conversions;
 import dev.sinkwell.maintain.plan.Plan;
 import dev.sinkwell.operate.source.Database.Attribute;
 import dev.sinkwell.table.SourceColumn;
 import dev.sinkwell.table.VisibleColumn;
 import dev.sinkwell.value.ColumnType;
+import dev.sinkwell.value.Field;
+import dev.sinkwell.value.Kind;
+import dev.sinkwell.value.NoValue;
+import dev.sinkwell.value.Row;
 import dev.sinkwell.warehouse.ResultRow;
 import dev.sinkwell.warehouse.sql.Column;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -37,6 +45,12 @@ final class ColumnPairs {
 
     private final Plan plan;
 
+    /** By their names after the transforms, the types in which the compared columns are stored. */
+    private final Map<String, DeclaredType> exact = new HashMap<>();
+
+    /** The columns that both sides have, but whose values cannot be told from the source's. */
+    final List<String> uncompared = new ArrayList<>();
+
     ColumnPairs(Plan plan, List<Attribute> attributes) {
         this.plan = plan;
         TransformSettings transforms = plan.settings().transforms();
@@ -60,7 +74,11 @@ final class ColumnPairs {
             if (column == null) {
                 leaveOut(name, "no change has brought it to the warehouse");
             } else {
+                int paired = keys.size() + values.size();
                 pair(name, attribute, treatment, column);
+                if (keys.size() + values.size() == paired) {
+                    uncompared.add(name);
+                }
             }
         }
         unpaired.forEach(column -> leaveOut(
@@ -72,6 +90,37 @@ final class ColumnPairs {
 
     boolean hasWholeKey() {
         return keys.size() == plan.identity().columns().size();
+    }
+
+    /** The source's row in the table's types. What cannot be compared cannot be written either, and stays as it is. */
+    Row asStored(Row source) {
+        TransformSettings transforms = plan.settings().transforms();
+        Row row = new Row(source.size());
+        for (int i = 0; i < source.size(); i++) {
+            Field field = source.field(i);
+            if (exact.containsKey(field.name())) {
+                row.add(new Field(field.name(), field.type(), true), source.value(i));
+            } else if (uncompared.contains(field.name())) {
+                row.add(
+                        new Field(field.name(), ColumnType.UNKNOWN, true),
+                        source.value(i) == null ? null : NoValue.UNCHANGED);
+            } else if (transforms.adds(transforms.sourceName(field.name()))
+                    || values.stream().anyMatch(pair -> pair.name().equals(field.name()))) {
+                row.add(field, source.value(i));
+            }
+        }
+        Conversions.declare(row, exact);
+        return row;
+    }
+
+    /** From the key's texts, by the names of its columns in the warehouse. */
+    Row keyAsStored(Map<String, Object> texts) {
+        Row row = new Row(keys.size());
+        keys.forEach(pair -> row.add(
+                new Field(pair.name(), ColumnType.STRING, true),
+                texts.get(pair.column().name())));
+        Conversions.declare(row, exact);
+        return row;
     }
 
     private void pair(String name, Attribute attribute, Treatment treatment, SourceColumn column) {
@@ -110,6 +159,9 @@ final class ColumnPairs {
     }
 
     private void add(Pair pair) {
+        if (!pair.stored().isEmpty() && pair.canonical().type().kind() != Kind.UNKNOWN) {
+            exact.put(pair.name(), DeclaredType.of(pair.canonical().type()));
+        }
         (plan.isKey(pair.column()) ? keys : values).add(pair);
     }
 

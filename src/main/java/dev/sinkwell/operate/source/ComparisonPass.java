@@ -33,6 +33,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -67,7 +68,7 @@ final class ComparisonPass {
         try (KeyFile stored = new KeyFile(space);
                 KeyFile source = new KeyFile(space)) {
             readWarehouse(warehouse, stored);
-            readSource(database, transform, source);
+            readSource(database, transform, (key, row) -> source.add(key, hashes(pair -> sourceText(pair, row))));
             source.match(stored, (key, theirs, ours) -> {
                 Difference both = Difference.parse(requireNonNullElse(theirs, "") + " "
                         + (ours == null ? " " : ours.equals(KeyFile.REPEATED) ? ours + " " : ours));
@@ -99,13 +100,14 @@ final class ComparisonPass {
                 });
     }
 
-    private void readSource(Database database, Transform transform, KeyFile rows) throws SQLException {
+    /** Gives each row after the transforms, with its key. */
+    void readSource(Database database, Transform transform, BiConsumer<String, Row> rows) throws SQLException {
         SourceTable table = plan.mapping().owner().source();
         Origin origin = new Origin(new Transport.File(table.qualified(), "", 0, Instant.EPOCH), 1, 0);
         database.read(table, attributes, read -> {
             Change change = transform.apply(new Change(table, Op.READ, read, null, null, null, null, origin, false));
             if (change != null && change.op() != Op.FILTERED) {
-                rows.add(key(pair -> sourceText(pair, change.row())), hashes(pair -> sourceText(pair, change.row())));
+                rows.accept(key(pair -> sourceText(pair, change.row())), change.row());
             }
         });
     }
@@ -149,14 +151,29 @@ final class ComparisonPass {
         return hashes.toString();
     }
 
-    /** A key by its columns, and those of its other columns that differ. */
-    Map<String, @Nullable Object> example(String key, Difference difference) {
-        Map<String, @Nullable Object> example = new LinkedHashMap<>();
+    List<String> uncompared() {
+        return pairs.uncompared;
+    }
+
+    Row asStored(Row row) {
+        return pairs.asStored(row);
+    }
+
+    Row keyAsStored(String key) {
+        return pairs.keyAsStored(columnsOf(key));
+    }
+
+    private static Map<String, Object> columnsOf(String key) {
         try {
-            example.putAll(Json.readObject(key));
+            return Json.readObject(key);
         } catch (IOException impossible) {
             throw new UncheckedIOException(impossible);
         }
+    }
+
+    /** A key by its columns, and those of its other columns that differ. */
+    Map<String, @Nullable Object> example(String key, Difference difference) {
+        Map<String, @Nullable Object> example = new LinkedHashMap<>(columnsOf(key));
         if (difference.source().startsWith(ROW) && difference.stored().startsWith(ROW)) {
             List<String> columns = new ArrayList<>();
             for (int i = 0; i < pairs.values.size(); i++) {

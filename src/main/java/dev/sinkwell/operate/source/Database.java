@@ -64,6 +64,11 @@ final class Database implements AutoCloseable {
         return !postgreSql || table.database().isEmpty() || table.database().equals(connection.getCatalog());
     }
 
+    /** Ends the transaction, whose view may be fixed. */
+    void lookAgain() throws SQLException {
+        connection.rollback();
+    }
+
     static boolean isNoSuchTable(SQLException failure) {
         return NO_SUCH_TABLE.contains(String.valueOf(failure.getSQLState()));
     }
@@ -123,6 +128,9 @@ final class Database implements AutoCloseable {
     /** MariaDB's driver passes times through the JVM's zone and years through dates; the server's own text is exact. */
     private String selected(Attribute attribute) {
         String name = quoted(attribute.name());
+        if (attribute.sourceType() == SourceType.SIX_DIGITS) {
+            return name + " + 0e0";
+        }
         return mySql && (attribute.sourceType().isTime() || attribute.type().equals("year"))
                 ? "CAST(" + name + " AS CHAR)"
                 : name;

@@ -8,6 +8,8 @@ import java.util.List;
  * @param token the order token of the warehouse's row
  */
 record Difference(String source, String stored, String token) {
+    static final String REPEATED = "repeated-in-source";
+
     /** What a later difference of the same key says of this one. */
     enum Verdict {
         ARRIVED,
@@ -40,7 +42,7 @@ record Difference(String source, String stored, String token) {
 
     String kind() {
         if (source.equals(KeyFile.REPEATED)) {
-            return "repeated-in-source";
+            return REPEATED;
         }
         return stored.isEmpty() ? "only-in-source" : source.isEmpty() ? "only-in-warehouse" : "differs-from-source";
     }

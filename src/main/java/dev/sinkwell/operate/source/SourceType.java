@@ -121,7 +121,8 @@ enum SourceType {
                     yield whole.bitLength() < Long.SIZE ? (Object) whole.longValue() : new BigDecimal(whole);
                 }
                 case DECIMAL -> new BigDecimal(text);
-                case DOUBLE, REAL, SIX_DIGITS -> Double.valueOf(text);
+                case DOUBLE, REAL -> Double.valueOf(text);
+                case SIX_DIGITS -> Double.valueOf(Float.valueOf(text).toString());
                 case TIME -> LocalTime.parse(text).truncatedTo(ChronoUnit.MICROS);
                 case DATE, DATETIME, TIMESTAMP -> {
                     Instant instant = Times.parseInstant(text);

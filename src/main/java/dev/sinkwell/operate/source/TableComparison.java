@@ -1,14 +1,18 @@
 package dev.sinkwell.operate.source;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.partitioningBy;
 
 import dev.sinkwell.operate.verify.Findings;
 import dev.sinkwell.table.Names;
+import dev.sinkwell.telemetry.Log;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +29,11 @@ final class TableComparison implements AutoCloseable {
     private List<String> leftOut = List.of();
     private @Nullable String error;
     private boolean ended;
+
+    /** The keys of the faults that a repair can mend, and at most one more than it takes. */
+    private final Set<String> faulty = new HashSet<>();
+
+    private boolean repaired;
 
     TableComparison(Names names, KeyFile.Space space) {
         this.names = names;
@@ -66,6 +75,9 @@ final class TableComparison implements AutoCloseable {
 
     private void addFault(ComparisonPass pass, String key, Difference difference) {
         counts.merge(difference.kind(), 1L, Long::sum);
+        if (!difference.kind().equals(Difference.REPEATED) && faulty.size() <= Repair.MOST_KEYS) {
+            faulty.add(key);
+        }
         var first = examples.computeIfAbsent(
                 difference.kind(),
                 unused -> new TreeMap<>(
@@ -73,6 +85,22 @@ final class TableComparison implements AutoCloseable {
         first.put(key, pass.example(key, difference));
         if (first.size() > EXAMPLES) {
             first.pollLastEntry();
+        }
+    }
+
+    /** None for a table that could not be compared to the end. */
+    Set<String> faulty() {
+        return ended ? Set.of() : faulty;
+    }
+
+    /** {@code uncompared} are the columns that the repair has left alone. */
+    void noteRepair(List<String> uncompared) {
+        repaired = true;
+        if (!uncompared.isEmpty()) {
+            Log.warn(
+                    names.table() + ": the repair could not write " + String.join(", ", uncompared)
+                            + "; a snapshot of the table brings them",
+                    Map.of());
         }
     }
 
@@ -98,7 +126,15 @@ final class TableComparison implements AutoCloseable {
                         kind.getValue(),
                         List.copyOf(requireNonNull(examples.get(kind.getKey())).values())))
                 .toList();
-        return new Findings(names.table(), faults, notes, error);
+        Map<Boolean, List<Findings.Fault>> mended = faults.stream()
+                .collect(partitioningBy(fault -> repaired && !fault.kind().equals(Difference.REPEATED)));
+        return new Findings(
+                names.table(),
+                requireNonNull(mended.get(false)),
+                requireNonNull(mended.get(true)),
+                List.of(),
+                notes,
+                error);
     }
 
     @Override

@@ -9,6 +9,7 @@ import java.util.List;
 public record DoubtCheck(Warehouse warehouse) implements Verification.Check {
     @Override
     public Findings judge(Plan plan) {
-        return new Findings(plan.names().table(), List.of(), TableDoubts.open(warehouse, plan), List.of(), null);
+        return new Findings(
+                plan.names().table(), List.of(), List.of(), TableDoubts.open(warehouse, plan), List.of(), null);
     }
 }

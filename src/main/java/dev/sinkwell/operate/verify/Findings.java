@@ -17,15 +17,20 @@ import org.jspecify.annotations.Nullable;
 public record Findings(
         String table,
         List<Fault> faults,
+        List<Fault> repaired,
         List<Doubt> doubts,
         List<String> skipped,
         @Nullable String error) {
 
     public Findings(String table, List<Fault> faults, List<String> skipped, @Nullable String error) {
-        this(table, faults, List.of(), skipped, error);
+        this(table, faults, List.of(), List.of(), skipped, error);
     }
     /** How many keys have one kind of fault, and a few of them, each by its columns. */
-    public record Fault(String kind, long count, List<Map<String, @Nullable Object>> examples) {}
+    public record Fault(String kind, long count, List<Map<String, @Nullable Object>> examples) {
+        Map<String, Object> fields() {
+            return new TreeMap<>(Map.of("kind", kind, "count", count, "examples", examples));
+        }
+    }
 
     static Findings of(String table, List<Fault> faults) {
         return new Findings(table, faults, List.of(), null);
@@ -43,6 +48,7 @@ public record Findings(
         return new Findings(
                 table,
                 Stream.concat(faults.stream(), other.faults.stream()).toList(),
+                Stream.concat(repaired.stream(), other.repaired.stream()).toList(),
                 Stream.concat(doubts.stream(), other.doubts.stream()).toList(),
                 Stream.concat(skipped.stream(), other.skipped.stream()).toList(),
                 error == null ? other.error : error);
@@ -52,12 +58,10 @@ public record Findings(
         Map<String, Object> fields = new LinkedHashMap<>();
         fields.put("table", table);
         fields.put("ok", isOk());
-        fields.put(
-                "faults",
-                faults.stream()
-                        .map(fault -> new TreeMap<>(
-                                Map.of("kind", fault.kind(), "count", fault.count(), "examples", fault.examples())))
-                        .toList());
+        fields.put("faults", faults.stream().map(Fault::fields).toList());
+        if (!repaired.isEmpty()) {
+            fields.put("repaired", repaired.stream().map(Fault::fields).toList());
+        }
         fields.put("doubts", doubts.stream().map(Doubt::fields).toList());
         fields.put("skipped", skipped);
         fields.put("error", error);

@@ -52,6 +52,12 @@ public final class CloudStorage {
         calls.get(what, () -> upload(bucket, name, content, null));
     }
 
+    /** Replaces that generation of an object, where 0 stands for none. Returns the new one, or nothing if another writer came first. */
+    public Optional<Long> replace(String what, String bucket, String name, Message.Body content, long generation) {
+        return calls.unless(Set.of(RestCalls.STALE), what, () -> upload(bucket, name, content, generation))
+                .map(StorageObject::getGeneration);
+    }
+
     /** The names that start with the prefix, in order. A page is fetched when the one before it is used up. */
     public Stream<String> list(String bucket, String prefix) {
         return Stream.iterate(

@@ -114,6 +114,8 @@ final class DatabaseFile implements AutoCloseable {
         Properties options = new Properties();
         options.setProperty("autoinstall_known_extensions", "false");
         options.setProperty("jdbc_stream_results", "true");
+        // Each checkpoint compresses the log's last row group again, and at the usual 16 MB that outweighs the appends.
+        options.setProperty("checkpoint_threshold", "128MB");
         // Not Retries: a growing pause would miss the moment for which the other process lets go.
         RetryPolicy<Connection> whileLocked = RetryPolicy.<Connection>builder()
                 .handleIf((connection, failure) -> failure != null && isLocked(failure))

@@ -15,7 +15,7 @@ import picocli.CommandLine;
 
 class HelpTest {
     static Stream<String> commands() {
-        return withSubcommands(new CommandLine(new Main()))
+        return withSubcommands(Main.commands())
                 .map(command -> command.getCommandSpec().qualifiedName());
     }
 
@@ -36,17 +36,16 @@ class HelpTest {
             assertThat(example).as("an example that fits on one line").contains(command);
             List<String> typed =
                     words(example.substring(example.indexOf(command)).replaceFirst("( [>|] .*|\\))$", ""));
-            new CommandLine(new Main()).parseArgs(typed.subList(1, typed.size()).toArray(String[]::new));
+            Main.commands().parseArgs(typed.subList(1, typed.size()).toArray(String[]::new));
         });
     }
 
     @Test
     void theManualNamesEachCommand() throws IOException {
         assertThat(Files.readString(Path.of("docs/command-line.md")))
-                .contains(new CommandLine(new Main())
-                        .getSubcommands().keySet().stream()
-                                .map(name -> "`" + name)
-                                .toList());
+                .contains(Main.commands().getSubcommands().keySet().stream()
+                        .map(name -> "`" + name)
+                        .toList());
     }
 
     @Test

@@ -32,6 +32,8 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** DuckDB plays the source here. The live step has the real databases. */
 class SourceComparisonTest {
@@ -260,6 +262,49 @@ class SourceComparisonTest {
                 .isEqualTo("-" + "9".repeat(29) + "." + "9".repeat(9));
     }
 
+    @ParameterizedTest
+    @EnumSource(Backend.class)
+    void aRepairOutranksAllThatIsStoredAndNothingThatFollows(Backend backend) {
+        try (Rig own = new Rig(backend, folder.resolve("own"))) {
+            own.merge(row(1, 1, "wrong"), row(2, 2, "gone"), row(3, 3, "c"), delete(9, "{'id':3}"));
+            source("INSERT INTO public.t VALUES (1, 'right'), (3, 'back')");
+
+            Findings findings = repair(own.sinkwell());
+            own.merge(row(1, 1, "wrong"), row(2, 2, "gone"));
+
+            assertThat(findings.isOk()).as("%s", findings).isTrue();
+            assertThat(findings.repaired()).hasSize(3);
+            assertThat(own.current("id", "v")).containsExactly("1|right", "3|back");
+            own.merge(row(10, 1, "later"), row(11, 2, "later"), delete(12, "{'id':3}"));
+            assertThat(own.current("id", "v")).containsExactly("1|later", "2|later");
+        }
+    }
+
+    @Test
+    void aRepairStoresHiddenAndComputedColumnsAsIngestionDoes() {
+        rig.tables("hash: [id], mask: [v], exclude-columns: [secret], compute: {twice: row.n * 2}");
+        rig.merge(insert(1, "{'id':1,'v':'a','n':1,'secret':'s'}"), insert(2, "{'id':2,'v':'b','n':2,'secret':'s'}"));
+        source("ALTER TABLE public.t ADD n INT; ALTER TABLE public.t ADD secret TEXT;"
+                + " INSERT INTO public.t VALUES (1, 'clear', 5, 's'), (3, 'clear', 6, 's')");
+
+        assertThat(repair(rig.sinkwell()).repaired()).hasSize(3);
+
+        assertThat(compare().isOk()).isTrue();
+        assertThat(rig.latest("n", "twice")).containsExactly("5|10", "6|12");
+        assertThat(rig.log("v")).doesNotContain("clear");
+        assertThat(rig.columns("public_t__changes")).noneMatch(column -> column.contains("secret"));
+    }
+
+    @Test
+    void rowsWithoutAPositionAreNotRepaired() {
+        rig.tables("key: [id]");
+        rig.merge("{'id':1,'v':'wrong'}");
+        source("CREATE TABLE public_t AS SELECT 1 AS id, 'right' AS v");
+
+        assertThat(repair(rig.sinkwell()).error()).contains("cannot be repaired", "no position");
+        assertThat(rig.latest("v")).containsExactly("wrong");
+    }
+
     private static Event row(long lsn, int id, String value) {
         return insert(lsn, "{'id':" + id + ",'v':'" + value + "'}");
     }
@@ -280,7 +325,15 @@ class SourceComparisonTest {
         return compare(rig.sinkwell(), meanwhile);
     }
 
+    private Findings repair(Sinkwell sinkwell) {
+        return compare(sinkwell, () -> {}, SourceComparison.Faults.REPAIR);
+    }
+
     private Findings compare(Sinkwell sinkwell, Runnable meanwhile) {
+        return compare(sinkwell, meanwhile, SourceComparison.Faults.REPORT);
+    }
+
+    private Findings compare(Sinkwell sinkwell, Runnable meanwhile, SourceComparison.Faults faults) {
         TableChoice tables = TableChoice.of(sinkwell.warehouse(), sinkwell.settings(), List.of());
         Runnable pause = () -> {
             waits++;
@@ -288,7 +341,9 @@ class SourceComparisonTest {
         };
         SourceComparison comparison = new SourceComparison(
                 sinkwell.warehouse(), new Address(url, null), pause, new KeyFile.Space(folder, 50_000));
-        return new Verification(tables, List.of(comparison.run(tables))).run().get(0);
+        return new Verification(tables, List.of(comparison.run(tables, faults)))
+                .run()
+                .get(0);
     }
 
     private static List<String> faults(Findings findings) {

@@ -3,14 +3,18 @@ package dev.sinkwell.entry.cli.checks;
 import dev.sinkwell.entry.Sinkwell;
 import dev.sinkwell.entry.cli.common.CommonOptions;
 import dev.sinkwell.entry.cli.common.ExitStatus;
+import dev.sinkwell.operate.capture.SourceChecks;
+import dev.sinkwell.operate.capture.SourceDatabase;
 import dev.sinkwell.operate.doctor.AccountRole;
 import dev.sinkwell.operate.doctor.Doctor;
 import dev.sinkwell.operate.doctor.Finding;
+import dev.sinkwell.operate.source.Address;
 import dev.sinkwell.telemetry.Log;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -35,6 +39,14 @@ public final class DoctorCommand implements Callable<Integer> {
     @Nullable
     AccountRole role;
 
+    @Option(
+            names = "--source",
+            paramLabel = "JDBC_URL",
+            description = "Also check that sync can read this database. The password is in " + Address.PASSWORD_VARIABLE
+                    + ".")
+    @Nullable
+    String source;
+
     static final class WorkName implements CommandLine.ITypeConverter<AccountRole> {
         @Override
         public AccountRole convert(String name) {
@@ -48,12 +60,19 @@ public final class DoctorCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         List<Finding> findings = new ArrayList<>();
+        Consumer<Finding> report = finding -> {
+            print(finding, findings);
+            findings.add(finding);
+        };
         try (Sinkwell sinkwell = options.start()) {
+            Address address = source == null ? null : SourceOptions.address(source, sinkwell.settings());
             Doctor.of(sinkwell.settings(), sinkwell.warehouse())
-                    .examine(role == null ? EnumSet.allOf(AccountRole.class) : EnumSet.of(role), finding -> {
-                        print(finding, findings);
-                        findings.add(finding);
-                    });
+                    .examine(role == null ? EnumSet.allOf(AccountRole.class) : EnumSet.of(role), report);
+            if (address != null) {
+                try (SourceDatabase database = SourceDatabase.open(address, sinkwell.settings(), null)) {
+                    SourceChecks.of(database).forEach(report);
+                }
+            }
         }
         long failed = findings.stream().filter(Finding::isFailed).count();
         options.say(failed == 0 ? "\nNo check failed." : "\n" + failed + " of " + findings.size() + " checks failed.");

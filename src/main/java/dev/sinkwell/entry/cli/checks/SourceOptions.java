@@ -2,6 +2,7 @@ package dev.sinkwell.entry.cli.checks;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.sinkwell.config.Settings;
 import dev.sinkwell.config.read.SettingsException;
 import dev.sinkwell.entry.Sinkwell;
 import dev.sinkwell.operate.TableChoice;
@@ -33,6 +34,9 @@ final class SourceOptions {
     @Nullable
     Integer wait;
 
+    @Option(names = "--repair", description = "Append the rows of --source for the keys that differ.")
+    boolean repair;
+
     /** Refuses wrong usage before an error can quote a URL. */
     void check(List<String> tables) {
         if (tables.stream().anyMatch(table -> table.contains("://"))) {
@@ -41,9 +45,23 @@ final class SourceOptions {
         if (wait != null && (url == null || wait < 0)) {
             throw new SettingsException("--wait accepts zero or more seconds, and goes with --source");
         }
-        if (url != null && Sinkwell.isCloudBuild()) {
+        if (repair && url == null) {
+            throw new SettingsException("--repair takes its rows from --source; add that");
+        }
+        if (url != null) {
+            requireDrivers();
+        }
+    }
+
+    static Address address(String url, Settings settings) {
+        requireDrivers();
+        return Address.of(url, settings);
+    }
+
+    private static void requireDrivers() {
+        if (Sinkwell.isCloudBuild()) {
             throw new SettingsException(
-                    "this build has no database drivers; run verify --source with the launcher or the archive");
+                    "this build has no database drivers; use --source with the launcher or the archive");
         }
     }
 
@@ -54,8 +72,8 @@ final class SourceOptions {
         }
         Duration patience = Duration.ofSeconds(requireNonNullElse(wait, USUAL_WAIT));
         List<Verification.Check> checks = new ArrayList<>(first);
-        checks.add(
-                new SourceComparison(sinkwell.warehouse(), Address.of(url, sinkwell.settings()), patience).run(tables));
+        checks.add(new SourceComparison(sinkwell.warehouse(), Address.of(url, sinkwell.settings()), patience)
+                .run(tables, repair ? SourceComparison.Faults.REPAIR : SourceComparison.Faults.REPORT));
         return checks;
     }
 }

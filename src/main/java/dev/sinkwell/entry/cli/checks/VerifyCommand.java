@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.sinkwell.entry.Sinkwell;
 import dev.sinkwell.entry.cli.common.CommonOptions;
 import dev.sinkwell.entry.cli.common.ExitStatus;
+import dev.sinkwell.maintain.session.Mode;
 import dev.sinkwell.operate.TableChoice;
 import dev.sinkwell.operate.verify.DoubtCheck;
 import dev.sinkwell.operate.verify.Findings;
@@ -12,6 +13,7 @@ import dev.sinkwell.operate.verify.LogCheck;
 import dev.sinkwell.operate.verify.Verification;
 import dev.sinkwell.telemetry.Log;
 import dev.sinkwell.value.Json;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -49,6 +51,9 @@ public final class VerifyCommand implements Callable<Integer> {
                         "there are no tables to verify; load some changes first, or name another warehouse", Map.of());
                 return ExitStatus.FAILED;
             }
+            if (all.stream().anyMatch(findings -> !findings.repaired().isEmpty())) {
+                sinkwell.maintenance().run(Mode.DUE, Instant.MAX);
+            }
             if (options.json) {
                 all.forEach(findings -> options.out().println(Log.jsonLine(findings.fields())));
 
@@ -61,11 +66,8 @@ public final class VerifyCommand implements Callable<Integer> {
 
     private void print(Findings findings) {
         List<String> lines = new ArrayList<>();
-        for (Findings.Fault fault : findings.faults()) {
-            lines.add(fault.count() + " " + fault.kind()
-                    + (fault.count() > fault.examples().size() ? ", such as " : ": ")
-                    + fault.examples().stream().map(Json::write).collect(joining(", ")));
-        }
+        findings.faults().forEach(fault -> lines.add(describe(fault)));
+        findings.repaired().forEach(fault -> lines.add("repaired " + describe(fault)));
         findings.doubts().forEach(doubt -> lines.add(doubt.describe()));
         findings.skipped().forEach(reason -> lines.add("not checked: " + reason));
         if (findings.error() != null) {
@@ -73,5 +75,11 @@ public final class VerifyCommand implements Callable<Integer> {
         }
         (lines.isEmpty() ? List.of("ok") : lines)
                 .forEach(line -> options.out().println(Log.printable(findings.table() + ": " + line)));
+    }
+
+    private static String describe(Findings.Fault fault) {
+        return fault.count() + " " + fault.kind()
+                + (fault.count() > fault.examples().size() ? ", such as " : ": ")
+                + fault.examples().stream().map(Json::write).collect(joining(", "));
     }
 }

@@ -12,7 +12,7 @@ import java.util.logging.SimpleFormatter;
 import java.util.stream.Stream;
 
 /** Passes the warnings of the Kafka and Pub/Sub clients to our log, each at most once a minute. */
-final class ClientWarnings extends Handler {
+public final class ClientWarnings extends Handler {
     /** It says at INFO that an offset is out of range, which means that records expired unread. Loggers are held weakly. */
     private static final Logger FETCHES =
             Logger.getLogger("org.apache.kafka.clients.consumer.internals.FetchCollector");
@@ -25,7 +25,7 @@ final class ClientWarnings extends Handler {
 
     private ClientWarnings() {}
 
-    static void forward() {
+    public static void forward() {
         Logger root = Logger.getLogger("");
         Stream.of(root.getHandlers()).forEach(root::removeHandler);
         root.addHandler(new ClientWarnings());

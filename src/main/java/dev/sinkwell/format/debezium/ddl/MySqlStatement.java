@@ -99,8 +99,8 @@ public final class MySqlStatement {
         if (name.equals(TableChange.originalOf(old))) {
             add(name, Action.SWAP, "", "");
         } else if (!SCRATCH.matcher(name.table()).matches()) {
-            add(old, Action.RENAMED_TO, name.database(), name.table());
-            add(name, Action.RENAMED_FROM, old.database(), old.table());
+            add(old, Action.RENAMED_TO, name.schema(), name.table());
+            add(name, Action.RENAMED_FROM, old.schema(), old.table());
         }
     }
 
@@ -124,13 +124,12 @@ public final class MySqlStatement {
         sql.skipAny("IF EXISTS");
         String first = sql.name();
         boolean qualified = sql.skip(".");
-        String database = qualified && !first.equalsIgnoreCase(named.database()) ? first : named.database();
+        String database = qualified && !first.equalsIgnoreCase(named.schema()) ? first : named.schema();
         String table = qualified ? sql.name() : first;
         if (sql.skip("WAIT")) {
             sql.take();
         }
         sql.skipAny("NOWAIT");
-        return new SourceTable(
-                named.server(), database, database, table.equalsIgnoreCase(named.table()) ? named.table() : table);
+        return named.sibling(database, table.equalsIgnoreCase(named.table()) ? named.table() : table);
     }
 }

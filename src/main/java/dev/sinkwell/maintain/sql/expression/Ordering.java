@@ -134,7 +134,7 @@ public final class Ordering {
     }
 
     /** A log row's token, with the epoch that it has now. */
-    String tokenInLog() {
+    public String tokenInLog() {
         return epochs.isEmpty()
                 ? "_cdc_order_token"
                 : named() + found("COALESCE(r._cdc_source, '')", this::isReadAfter) + " || " + withoutEpoch("r");

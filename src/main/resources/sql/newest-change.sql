@@ -1,0 +1,5 @@
+SELECT {{token}} AS token, _cdc_read_at AS read_at, _cdc_source_ts AS source_ts
+FROM {{log}} AS r
+WHERE _cdc_op <> 'l'
+ORDER BY 1 DESC
+LIMIT 1

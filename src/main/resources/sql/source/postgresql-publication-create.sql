@@ -1,0 +1,1 @@
+CREATE PUBLICATION {{name}} WITH (publish_via_partition_root = true)

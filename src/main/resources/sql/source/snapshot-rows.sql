@@ -1,0 +1,1 @@
+SELECT {{#columns}}{{^-first}}, {{/-first}}{{value}} AS {{name}}{{/columns}} FROM {{table}}

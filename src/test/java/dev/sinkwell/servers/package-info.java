@@ -1,0 +1,2 @@
+/** Real database servers on loopback. */
+package dev.sinkwell.servers;
