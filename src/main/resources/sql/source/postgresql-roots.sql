@@ -13,7 +13,7 @@ members AS (
 ),
 {{! The index whose columns a change names its row by. A table that others inherit from shows their rows, whose keys may repeat. }}
 keys AS (
-  SELECT DISTINCT ON (indrelid) indrelid, (CAST(indkey AS int2[]))[0:indnkeyatts - 1] AS columns
+  SELECT DISTINCT ON (indrelid) indrelid, indimmediate AS immediate, (CAST(indkey AS int2[]))[0:indnkeyatts - 1] AS columns
   FROM pg_index JOIN roots ON roots.oid = indrelid
   WHERE indisvalid AND (indisprimary OR indisreplident AND relreplident = 'i')
     AND (relkind = 'p' OR NOT EXISTS (SELECT FROM pg_inherits WHERE inhparent = indrelid))

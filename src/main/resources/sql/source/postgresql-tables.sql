@@ -21,6 +21,8 @@ SELECT id, nspname AS schema, relname AS name, estimate::bigint AS estimate, inh
     WHEN inherited THEN 'other tables inherit from it'
     WHEN NOT logged THEN 'it is unlogged, or a partition of it is not in the log'
     WHEN NOT identified THEN 'it has no replica identity'
+    {{! Within a transaction two rows may then have one key, and the change of one would pass for the other's. }}
+    WHEN NOT keys.immediate THEN 'its primary key is deferrable'
     WHEN EXISTS (SELECT FROM pg_depend WHERE classid = 'pg_class'::regclass AND objid = t.oid AND deptype = 'e')
       THEN 'it belongs to an extension'
     WHEN EXISTS (

@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
 
 /** Takes the snapshots that are due, in an epoch of their own. A table stays due until all of its snapshot is stored. */
 final class Snapshots {
@@ -26,6 +27,7 @@ final class Snapshots {
     private final Run run;
     private final Outbox outbox;
     private final Place start;
+    private final Stopwatch sinceLeaseUsed = Stopwatch.createStarted();
     private final List<TableSnapshot> read = new ArrayList<>();
 
     /** {@code time} is that of the last marker, so that no change which follows is older. */
@@ -67,16 +69,15 @@ final class Snapshots {
     }
 
     /** The engine reads one table after another, and reports a table's end before its last row. */
-    @SuppressWarnings("try") // the watch works in the background
     private void read(Map<List<String>, TableSnapshot> snapshots) throws InterruptedException {
         List<CatalogTable> tables = snapshots.values().stream()
                 .map(snapshot -> snapshot.tracked.table)
                 .toList();
         Stopwatch sinceEnded = Stopwatch.createStarted();
-        try (LockWatch watch = new LockWatch(run);
-                Engine engine = new Engine(run.address(), run.properties().forSnapshot(tables))) {
+        try (Engine engine = new Engine(run.address(), run.properties().forSnapshot(tables))) {
             TableSnapshot current = null;
             for (Captured.Kind kind = null; kind != Captured.Kind.SNAPSHOT_END; ) {
+                keepLease();
                 Captured record = engine.next();
                 kind = record == null ? null : record.kind();
                 if (record == null || kind != Captured.Kind.CHANGE) {
@@ -96,6 +97,14 @@ final class Snapshots {
             if (current != null) {
                 read.add(current);
             }
+        }
+    }
+
+    /** MySQL closes a connection that has been idle for long. */
+    private void keepLease() {
+        if (sinceLeaseUsed.elapsed(TimeUnit.MINUTES) > 0) {
+            run.database().identity();
+            sinceLeaseUsed.reset().start();
         }
     }
 

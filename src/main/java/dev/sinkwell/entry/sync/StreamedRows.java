@@ -95,7 +95,9 @@ final class StreamedRows {
 
     private Optional<TrackedTable> streamed(Captured record) {
         List<String> name = record.tableName();
-        if (!catalog.knows(name) && run.database() instanceof PostgreSqlDatabase) {
+        if (!catalog.knows(name)
+                && run.database() instanceof PostgreSqlDatabase
+                && run.settings().transforms().includes(run.database().sourceOf(name.get(0), name.get(1)))) {
             catalog.was().forEach(tracked -> tracked.dueBecause("a table has had another name for a while"));
         }
         return Optional.ofNullable(catalog.named(name)).filter(tracked -> tracked.table.streams() && !tracked.guarded);

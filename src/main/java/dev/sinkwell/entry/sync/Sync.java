@@ -42,7 +42,9 @@ public final class Sync implements AutoCloseable {
     private Map<String, Finding> problems = Map.of();
     private @Nullable LogReader log;
     private boolean firstRound = true;
+    private boolean hasStreamed;
     private boolean snapshotFailed;
+    private boolean unloggedIsDue;
 
     private Sync(Run run) {
         this.run = run;
@@ -138,15 +140,18 @@ public final class Sync implements AutoCloseable {
      * @param withUnlogged whether to look at the tables whose changes are not in the log, which takes reading them
      */
     public boolean catchUp(boolean withUnlogged) throws InterruptedException {
+        unloggedIsDue |= withUnlogged;
+        hasStreamed = false;
         boolean settled = false;
         for (int round = 1; round <= MOST_ROUNDS && !settled; round++) {
             try {
-                settled = round(withUnlogged && round == 1, round < MOST_ROUNDS);
+                settled = round(round < MOST_ROUNDS);
             } catch (Session.Failure | Engine.Failure e) {
                 closeLog();
                 boolean ofSchema = e instanceof Engine.Failure failure && failure.isOfSchema();
-                if (round == MOST_ROUNDS
-                        || !(ofSchema || (e instanceof Session.Failure failure && failure.isOfMissingName()))) {
+                boolean ofStatement =
+                        e instanceof Session.Failure failure && (failure.isOfMissingName() || failure.isCancellation());
+                if (round == MOST_ROUNDS || !(ofSchema || ofStatement)) {
                     throw e;
                 }
                 if (ofSchema) {
@@ -165,11 +170,14 @@ public final class Sync implements AutoCloseable {
                         ? "if it is to be emptied, run sync with --resnapshot "
                                 + Shell.quoted(tracked.table.qualified())
                         : "the next run tries again")));
-        return behind.isEmpty() && problems.isEmpty();
+        if (!hasStreamed) {
+            sayOnce(Finding.failed("source tables", "they were altered all the time", "the next run tries again"));
+        }
+        return hasStreamed && behind.isEmpty() && problems.isEmpty();
     }
 
     /** Returns whether nothing is left for another round. */
-    private boolean round(boolean withUnlogged, boolean withSnapshots) throws InterruptedException {
+    private boolean round(boolean withSnapshots) throws InterruptedException {
         SourceDatabase.Tables tables = run.catalog();
         if (database.capture(state.reader, tables)) {
             tables = run.catalog();
@@ -187,6 +195,7 @@ public final class Sync implements AutoCloseable {
         LogReader reader = log != null ? log : new LogReader(run);
         log = reader;
         reader.readTo(marker, catalog);
+        hasStreamed = true;
         boolean overlapped = state.overlaps;
         state.overlaps = false;
         boolean hasStatements = tracking.adopt(catalog, marker.time());
@@ -197,8 +206,9 @@ public final class Sync implements AutoCloseable {
         firstRound = false;
         resnapshots.forEach(tracking::resnapshot);
         resnapshots.clear();
-        if (withUnlogged) {
+        if (unloggedIsDue) {
             tracking.findUnloggedChanges(problems.keySet());
+            unloggedIsDue = false;
         }
         List<TrackedTable> due = due().stream().filter(this::canBeRead).toList();
         if (overlapped || !due.isEmpty()) {
@@ -223,9 +233,10 @@ public final class Sync implements AutoCloseable {
     }
 
     /** After a failure each table is read alone, so that it holds no other's lock and keeps no other from being read. */
+    @SuppressWarnings("try") // the watch works in the background
     private void snapshot(List<TrackedTable> due, Instant time) throws InterruptedException {
         for (List<TrackedTable> together : Lists.partition(due, snapshotFailed ? 1 : due.size())) {
-            try {
+            try (SourceWatch watch = new SourceWatch(run)) {
                 new Snapshots(run, time).take(together);
             } catch (Engine.Failure e) {
                 run.progress().warn("a snapshot was broken off: " + e.getMessage());

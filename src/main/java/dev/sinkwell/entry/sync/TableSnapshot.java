@@ -71,10 +71,12 @@ final class TableSnapshot {
                         rows,
                         rows == 1 ? "row" : "rows",
                         tracked.due));
+
+        // The rows were read at some time between the two.
+        tracked.digest = digest.isEmpty() || digest.equals(run.database().digest(table)) ? digest : "";
         tracked.due = "";
         tracked.guarded = false;
         tracked.cascaded = false;
-        tracked.digest = digest;
     }
 
     /** Numbered rows are no versions of each other, so nothing is concluded from them but by the truncate. */

@@ -80,16 +80,20 @@ record Tracking(Run run) {
     }
 
     /** Of the tables whose changes the log does not show. */
+    @SuppressWarnings("try") // the watch works in the background
     void findUnloggedChanges(Set<String> unreadable) {
-        for (TrackedTable tracked : run.state().tables) {
-            if (tracked.cascaded) {
-                tracked.dueBecause("a foreign key's action, which the binlog does not show, may have changed it");
-            }
-            if (!tracked.table.streams()
-                    && !tracked.needsSnapshot()
-                    && !unreadable.contains(tracked.table.id())
-                    && !run.database().digest(tracked.table).equals(tracked.digest)) {
-                tracked.dueBecause("its rows have changed");
+        boolean anyCopied = run.state().tables.stream().anyMatch(tracked -> !tracked.table.streams());
+        try (SourceWatch watch = anyCopied ? new SourceWatch(run) : null) {
+            for (TrackedTable tracked : run.state().tables) {
+                if (tracked.cascaded) {
+                    tracked.dueBecause("a foreign key's action, which the binlog does not show, may have changed it");
+                }
+                if (!tracked.table.streams()
+                        && !tracked.needsSnapshot()
+                        && !unreadable.contains(tracked.table.id())
+                        && !run.database().digest(tracked.table).equals(tracked.digest)) {
+                    tracked.dueBecause("its rows have changed");
+                }
             }
         }
     }

@@ -74,6 +74,7 @@ final class CatalogRows {
                 || transforms.filter() != null
                 || !transforms.computed().isEmpty()
                 || !transforms.lookups().isEmpty();
+        boolean excluded = transforms.treatment(name) == TransformSettings.Treatment.EXCLUDED;
         return new CatalogTable.Column(
                 row.text("id"),
                 name,
@@ -81,7 +82,8 @@ final class CatalogRows {
                 row.text("kind"),
                 row.is("filled"),
                 row.is("unsent"),
-                !mayBeNeeded && transforms.treatment(name) == TransformSettings.Treatment.EXCLUDED);
+                excluded,
+                excluded && !mayBeNeeded);
     }
 
     private Set<String> parts(String table, String role) {

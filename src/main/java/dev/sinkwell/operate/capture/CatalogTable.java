@@ -30,10 +30,17 @@ public record CatalogTable(
      * @param kind the same for all types whose values look alike
      * @param filled whether rows that are older than the column have a value in it
      * @param unsent whether it is generated, and the log's changes lack it
-     * @param unread whether the settings leave it out, and nothing else needs it
+     * @param unread whether it is {@code excluded} by the settings, and nothing else needs it
      */
     public record Column(
-            String id, String name, String type, String kind, boolean filled, boolean unsent, boolean unread) {}
+            String id,
+            String name,
+            String type,
+            String kind,
+            boolean filled,
+            boolean unsent,
+            boolean excluded,
+            boolean unread) {}
 
     /**
      * What shows that rows have changed behind the log's back.

@@ -48,7 +48,8 @@ public final class Drift {
         }
         return when(!now.name().equals(was.name()), column + " was renamed")
                 .or(() -> when(!now.kind().equals(was.kind()), column + " has another type"))
-                .or(() -> when(was.unread() && !now.unread(), column + " is no longer excluded"));
+                .or(() -> when(was.unsent() && !now.unsent(), column + " is no longer generated"))
+                .or(() -> when(was.excluded() && !now.excluded(), column + " is no longer excluded"));
     }
 
     private static Optional<String> added(Column column, CatalogTable was) {

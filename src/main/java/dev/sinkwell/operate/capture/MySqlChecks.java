@@ -1,5 +1,6 @@
 package dev.sinkwell.operate.capture;
 
+import com.google.common.base.Splitter;
 import dev.sinkwell.operate.doctor.Finding;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -37,6 +38,9 @@ record MySqlChecks(MySqlDatabase database) {
                 retention(Duration.ofSeconds(Long.parseLong(database.variable("binlog_expire_logs_seconds")))),
                 replication(grants),
                 reading(grants)));
+        if (findings.stream().noneMatch(Finding::isFailed)) {
+            findings.add(filters(database.binlogStatus()));
+        }
         if (!has(grants, "PROCESS", "*.*")) {
             findings.add(Finding.warning(
                     "process privilege",
@@ -60,6 +64,18 @@ record MySqlChecks(MySqlDatabase database) {
                 value.isEmpty() ? "none" : value,
                 "it is " + value + ", so the binlog does not hold whole rows",
                 fix);
+    }
+
+    private Finding filters(Session.Result binlog) {
+        List<String> only = Splitter.on(',').omitEmptyStrings().splitToList(binlog.text("Binlog_Do_DB"));
+        List<String> ignored = Splitter.on(',').omitEmptyStrings().splitToList(binlog.text("Binlog_Ignore_DB"));
+        String own = database.database();
+        return Finding.unless(
+                only.isEmpty() ? ignored.isEmpty() || !(own.isEmpty() || ignored.contains(own)) : only.contains(own),
+                "binlog filters",
+                "they leave out nothing that is read",
+                "the binlog leaves out a database that sync would read",
+                "start the server without --binlog-do-db and --binlog-ignore-db, or name a database that they pass in --source");
     }
 
     private static Finding retention(Duration kept) {

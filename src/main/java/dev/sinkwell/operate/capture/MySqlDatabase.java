@@ -124,11 +124,14 @@ public final class MySqlDatabase extends SourceDatabase {
 
     @Override
     public Marker mark(String reader) {
-        Result now =
-                session.one("SELECT CAST(UNIX_TIMESTAMP(NOW(6)) * 1000000 AS SIGNED) AS micros, VERSION() AS version");
-        Result end = session.one(
-                now.text("version").matches("8\\.[01]\\..*") ? "SHOW MASTER STATUS" : "SHOW BINARY LOG STATUS");
+        Result now = session.one("SELECT CAST(UNIX_TIMESTAMP(NOW(6)) * 1000000 AS SIGNED) AS micros");
+        Result end = binlogStatus();
         return new Marker(Map.of("file", end.text("File"), "pos", end.number("Position")), time(now));
+    }
+
+    Result binlogStatus() {
+        boolean old = session.one("SELECT VERSION() AS version").text("version").matches("8\\.[01]\\..*");
+        return session.one(old ? "SHOW MASTER STATUS" : "SHOW BINARY LOG STATUS");
     }
 
     @Override
@@ -147,7 +150,8 @@ public final class MySqlDatabase extends SourceDatabase {
     @Override
     public boolean giveWay(String reader) {
         List<Result> inTheWay = session.run(sql("mysql-give-way"), reader);
-        inTheWay.forEach(connection -> session.run("KILL ?", connection.number("id")));
+        inTheWay.forEach(
+                connection -> session.run(connection.is("own") ? "KILL QUERY ?" : "KILL ?", connection.number("id")));
         return !inTheWay.isEmpty();
     }
 

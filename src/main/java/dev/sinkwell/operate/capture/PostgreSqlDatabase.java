@@ -58,6 +58,7 @@ public final class PostgreSqlDatabase extends SourceDatabase {
                 .is("held")) {
             return false;
         }
+        session.run("SELECT set_config('application_name', ?, false)", reader + "_lease");
         // Whoever still reads the slot has lost the lease, as a run that was killed has.
         session.run(sql("postgresql-free-slot"), reader);
         return true;
@@ -135,6 +136,9 @@ public final class PostgreSqlDatabase extends SourceDatabase {
             publication(reader, action, table);
             return true;
         } catch (Session.Failure e) {
+            if (e.isLockTimeout()) {
+                Log.warn(table + " is locked, so the publication could not " + action + " it yet", Map.of());
+            }
             if (e.isLockTimeout() || e.isOfMissingName()) {
                 return false;
             }

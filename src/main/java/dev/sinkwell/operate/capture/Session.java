@@ -47,6 +47,11 @@ public final class Session implements AutoCloseable {
             return sqlState.matches("42P01|42703|42704|3F000|42S02|42S22");
         }
 
+        /** Whether it was ended to let another's statement go on. */
+        public boolean isCancellation() {
+            return sqlState.matches("57014|70100");
+        }
+
         boolean isLockTimeout() {
             return sqlState.equals("55P03");
         }

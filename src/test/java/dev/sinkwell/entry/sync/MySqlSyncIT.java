@@ -1,12 +1,19 @@
 package dev.sinkwell.entry.sync;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.InstanceOfAssertFactories.PATH;
 
 import dev.sinkwell.entry.cli.Run;
 import dev.sinkwell.servers.MySqlServer;
 import dev.sinkwell.servers.Server;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.Statement;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -20,7 +27,7 @@ class MySqlSyncIT {
     /** Before version 9.6, MySQL left out of its binlog what a foreign key did. */
     @BeforeAll
     static void start() throws IOException {
-        server = new MySqlServer("--innodb-native-foreign-keys");
+        server = new MySqlServer("--innodb-native-foreign-keys", "--binlog-ignore-db=ignored");
     }
 
     @AfterAll
@@ -134,6 +141,59 @@ class MySqlSyncIT {
 
         assertThat(shop.syncToEqual("parent", "child", "parts")).contains("a foreign key's action");
         assertThat(shop.query("SELECT n FROM {keyless}")).containsExactly("1", "1");
+    }
+
+    @Test
+    void aSnapshotGivesWayToAStatement() throws Exception {
+        tables("t", "u");
+        shop.sync();
+        shop.settings("sync: {properties: {snapshot.delay.ms: 2000}}");
+        try (Connection blocker = shop.connect();
+                Statement statement = blocker.createStatement()) {
+            CompletableFuture<String> sync =
+                    CompletableFuture.supplyAsync(() -> shop.sync("--resnapshot", "t", "--resnapshot", "u"));
+            shop.await("SELECT 1 FROM performance_schema.events_statements_history WHERE SQL_TEXT LIKE '%other.STATE%'"
+                    + " AND SQL_TEXT NOT LIKE '%history%'");
+            // The snapshot has read t and holds its lock when it comes to wait behind this statement.
+            blocker.setAutoCommit(false);
+            statement.execute("SELECT * FROM u");
+            CompletableFuture<List<String>> alter =
+                    CompletableFuture.supplyAsync(() -> shop.source("ALTER TABLE u ADD c int"));
+            shop.await("SELECT 1 FROM performance_schema.events_statements_summary_global_by_event_name"
+                    + " WHERE EVENT_NAME = 'statement/sql/kill' AND COUNT_STAR > 0");
+            blocker.commit();
+            alter.get();
+
+            assertThat(sync.get()).contains("gives way");
+        }
+        shop.syncToEqual("t", "u");
+    }
+
+    @Test
+    void refusesADatabaseThatTheBinlogLeavesOut() {
+        server.create("ignored");
+
+        Run run = shop.run("sync", "--source", shop.url().replace(shop.database, "ignored"));
+
+        assertThat(run.status()).isEqualTo(2);
+        assertThat(run.err()).contains("--binlog-ignore-db");
+    }
+
+    @Test
+    void theStateHoldsNoAccount() throws IOException {
+        tables("t");
+        shop.sync();
+        shop.source(
+                "CREATE USER someone IDENTIFIED BY 'x'; ALTER USER someone IDENTIFIED BY 'y'; SET PASSWORD FOR someone = 'z'");
+        shop.sync();
+
+        try (Stream<Path> files = Files.list(shop.warehouse.resolve("sync"))) {
+            assertThat(files)
+                    .singleElement(PATH)
+                    .content()
+                    .contains("CREATE TABLE")
+                    .doesNotContain("someone", Server.PASSWORD);
+        }
     }
 
     @Test

@@ -3,18 +3,19 @@ package dev.sinkwell.entry.sync;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import com.google.common.util.concurrent.Uninterruptibles;
 import dev.sinkwell.config.Settings;
 import dev.sinkwell.entry.cli.Run;
 import dev.sinkwell.entry.sync.event.Target;
+import dev.sinkwell.maintain.report.Report;
 import dev.sinkwell.operate.source.Address;
 import dev.sinkwell.servers.PostgreSqlServer;
 import dev.sinkwell.servers.Server;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.Statement;
-import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -92,11 +93,11 @@ class PostgreSqlSyncIT {
                 CREATE TABLE parts_1 PARTITION OF parts FOR VALUES IN (1);
                 INSERT INTO parts VALUES (1, 1, 'a'), (2, 1, 'b');
                 CREATE TABLE sums (
-                  day date, at timestamp, n numeric(8, 2), PRIMARY KEY (day, at),
+                  day date, at timestamp, n numeric(8, 2), PRIMARY KEY (day, at, clock),
                   twice numeric(9, 2) GENERATED ALWAYS AS (n * 2) STORED, free numeric GENERATED ALWAYS AS (n + 1) STORED,
                   next timestamp GENERATED ALWAYS AS (at + interval '1 day') STORED, both_ints int[] GENERATED ALWAYS AS (ARRAY[1, n::int]) STORED,
                   doc jsonb GENERATED ALWAYS AS (CASE WHEN n > 1 THEN '{"big": true}'::jsonb END) STORED,
-                  label text GENERATED ALWAYS AS ('"' || n::text) STORED);
+                  label text GENERATED ALWAYS AS ('"' || n::text) STORED, clock time DEFAULT '10:00:00.000001');
                 INSERT INTO sums VALUES ('2026-01-01', '2026-01-01 01:02:03.000004', 1.25), ('2026-01-02', '2026-01-01', 2)""");
         shop.syncToEqual("large", "parts", "sums");
         shop.source(
@@ -113,6 +114,14 @@ class PostgreSqlSyncIT {
 
         shop.source("DROP TABLE parts_1");
         assertThat(shop.syncToEqual("parts")).contains("public.parts: read 1 row");
+        shop.source("CREATE TABLE parts_3 (LIKE parts); INSERT INTO parts_3 VALUES (3, 3, 'c');"
+                + " ALTER TABLE parts ATTACH PARTITION parts_3 FOR VALUES IN (3)");
+        shop.syncToEqual("parts");
+        shop.source(
+                "ALTER TABLE parts DETACH PARTITION parts_3",
+                "UPDATE parts_3 SET note = 'unseen'",
+                "ALTER TABLE parts ATTACH PARTITION parts_3 FOR VALUES IN (3)");
+        shop.syncToEqual("parts");
     }
 
     @Test
@@ -128,7 +137,8 @@ class PostgreSqlSyncIT {
             writer.setAutoCommit(false);
             statement.execute("UPDATE t SET a = 'unpublished'");
             CompletableFuture<String> sync = CompletableFuture.supplyAsync(() -> shop.syncToEqual("t"));
-            await("SELECT 1 FROM pg_stat_activity WHERE query LIKE '%pg_partition_root%' AND pid <> pg_backend_pid()");
+            shop.await(
+                    "SELECT 1 FROM pg_stat_activity WHERE query LIKE '%pg_partition_root%' AND pid <> pg_backend_pid()");
             statement.execute("UPDATE t SET id = -id");
             writer.commit();
 
@@ -213,14 +223,19 @@ class PostgreSqlSyncIT {
                 INSERT INTO keyless VALUES (1), (1), (2);
                 CREATE TABLE nameless (id int PRIMARY KEY);
                 ALTER TABLE nameless REPLICA IDENTITY NOTHING;
-                INSERT INTO nameless VALUES (1), (2)""");
+                INSERT INTO nameless VALUES (1), (2);
+                CREATE TABLE deferred (id int PRIMARY KEY DEFERRABLE);
+                ALTER TABLE deferred REPLICA IDENTITY FULL;
+                INSERT INTO deferred VALUES (1), (2)""");
         assertThat(shop.syncToEqual("nameless"))
                 .contains("public.keyless: it is copied by snapshots, since it has no primary key")
                 .contains("public.nameless: it is copied by snapshots, since it has no replica identity");
         assertThat(shop.sync()).doesNotContain(": read");
-        shop.source("DELETE FROM keyless WHERE n = 2; UPDATE keyless SET n = 5; DELETE FROM nameless WHERE id = 1");
+        shop.source(
+                "DELETE FROM keyless WHERE n = 2; UPDATE keyless SET n = 5; DELETE FROM nameless WHERE id = 1",
+                "UPDATE deferred SET id = id + 1");
 
-        shop.syncToEqual("nameless");
+        shop.syncToEqual("nameless", "deferred");
 
         assertThat(shop.query("SELECT n, twice FROM {keyless}")).containsExactly("5|10", "5|10");
 
@@ -299,10 +314,11 @@ class PostgreSqlSyncIT {
             shop.settings("sync: {properties: {snapshot.delay.ms: 2000}}");
             CompletableFuture<String> sync =
                     CompletableFuture.supplyAsync(() -> shop.sync("--resnapshot", "t", "--resnapshot", "u"));
-            await("SELECT 1 FROM pg_stat_activity WHERE query LIKE '%pg_blocking_pids%' AND pid <> pg_backend_pid()");
+            shop.await(
+                    "SELECT 1 FROM pg_stat_activity WHERE query LIKE '%pg_blocking_pids%' AND pid <> pg_backend_pid()");
             // The snapshot reads t, and keeps its lock while it waits for u.
             statement.execute("LOCK TABLE u");
-            await("SELECT 1 FROM pg_locks WHERE NOT granted");
+            shop.await("SELECT 1 FROM pg_locks WHERE NOT granted");
 
             shop.source("SET lock_timeout = '30s'", "ALTER TABLE t ADD note text DEFAULT 'x'");
 
@@ -353,6 +369,47 @@ class PostgreSqlSyncIT {
         assertThat(run.err()).contains("sinkwell.sync.properties has skipped.operations");
     }
 
+    @Test
+    void aColumnThatIsNoLongerExcludedIsReadForOlderRows() {
+        tables("t");
+        shop.settings("tables: {public.t: {exclude-columns: [a], filter: 'row.id > 0'}}");
+        shop.sync();
+        shop.settings("tables: {public.t: {filter: 'row.id > 0'}}");
+
+        assertThat(shop.syncToEqual("t")).contains("its column a is no longer excluded");
+    }
+
+    @Test
+    void whatIsPublishedGivesTheSameTables(@TempDir Path folder) throws Exception {
+        tables("t", "emptied");
+        shop.source("CREATE TABLE never (id int PRIMARY KEY)");
+        Settings settings = Settings.read(new Settings.Flags(null, folder.toString()), Map.of());
+        Path messages = Files.createDirectory(folder.resolve("messages"));
+        List<byte[]> published = new ArrayList<>();
+        Schedule schedule = new Schedule(
+                () -> Sync.open(
+                        Address.of(shop.url(), settings),
+                        null,
+                        settings,
+                        new Target.Publishing(published::add),
+                        new Progress(false)),
+                List.of(),
+                () -> new Report(List.of()));
+        schedule.once();
+        shop.source("DELETE FROM t WHERE id = 1; ALTER TABLE t RENAME a TO c");
+        schedule.once();
+        shop.source(DROP_SLOT, "DELETE FROM t WHERE id > 2; DELETE FROM emptied");
+        assertThat(schedule.once().complete()).isTrue();
+        for (int i = 0; i < published.size(); i++) {
+            Files.write(messages.resolve((100 + i) + ".gz"), published.get(i));
+        }
+
+        assertThat(shop.run("load", messages.toString()).status()).isZero();
+
+        assertThat(shop.withSource("verify", "--wait", "0").out().lines())
+                .contains("public_emptied: ok", "public_t: ok");
+    }
+
     private void openAnother() {
         Settings settings = Settings.read(new Settings.Flags(null, shop.warehouse.toString()), Map.of());
         Sync.open(
@@ -362,12 +419,5 @@ class PostgreSqlSyncIT {
                         new Target.Publishing(batch -> {}),
                         new Progress(false))
                 .close();
-    }
-
-    private void await(String query) {
-        for (int waits = 0; shop.source(query).isEmpty(); waits++) {
-            assertThat(waits).as(query).isLessThan(1200);
-            Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(50));
-        }
     }
 }

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.ObjectArrays;
+import com.google.common.util.concurrent.Uninterruptibles;
 import dev.sinkwell.entry.cli.Run;
 import dev.sinkwell.servers.MySqlServer;
 import dev.sinkwell.servers.Server;
@@ -14,6 +15,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
@@ -108,6 +110,14 @@ final class Replica {
             return Json.readObject(json).values().stream().map(String::valueOf).collect(joining("|"));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Returns once the source gives the query a row. */
+    void await(String query) {
+        for (int waits = 0; source(query).isEmpty(); waits++) {
+            assertThat(waits).as(query).isLessThan(1200);
+            Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(50));
         }
     }
 }

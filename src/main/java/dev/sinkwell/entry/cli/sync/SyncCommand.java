@@ -18,10 +18,12 @@ import dev.sinkwell.operate.verify.HidingCheck;
 import dev.sinkwell.telemetry.Log;
 import dev.sinkwell.value.Json;
 import java.time.Instant;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.TimeZone;
 import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import java.util.function.Supplier;
@@ -78,6 +80,8 @@ public final class SyncCommand implements Callable<Integer> {
     @Override
     public Integer call() throws InterruptedException {
         checkUsage();
+        // The drivers pass a time without a zone through the JVM's, which moves one that summer time skips.
+        TimeZone.setDefault(TimeZone.getTimeZone(ZoneOffset.UTC));
         if (options.json) {
             Log.useJson();
         }

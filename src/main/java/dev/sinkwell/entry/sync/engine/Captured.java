@@ -3,6 +3,7 @@ package dev.sinkwell.entry.sync.engine;
 import static java.util.Objects.requireNonNullElse;
 
 import io.debezium.engine.ChangeEvent;
+import io.debezium.util.ApproximateStructSizeCalculator;
 import java.util.List;
 import java.util.Map;
 import org.apache.kafka.connect.data.Struct;
@@ -77,5 +78,10 @@ public final class Captured {
 
     public Map<String, ?> offset() {
         return requireNonNullElse(event.value().sourceOffset(), Map.of());
+    }
+
+    /** Roughly, in memory. */
+    public long bytes() {
+        return ApproximateStructSizeCalculator.getApproximateRecordSize(event.value());
     }
 }

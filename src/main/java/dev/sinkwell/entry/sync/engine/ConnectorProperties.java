@@ -35,7 +35,7 @@ public final class ConnectorProperties {
                     + "|(schema|database)\\.(include|exclude)\\.list|schema\\.history\\.internal|gtid\\..*|include\\.schema\\.changes"
                     + "|snapshot\\.(mode|select|include|max\\.threads).*|heartbeat\\..*|errors\\.max\\.retries|field\\.name\\..*"
                     + "|(time\\.precision|binary\\.handling|.*\\.(failure|schema)\\.handling)\\.mode"
-                    + "|database\\.(hostname|port|dbname|user|password))");
+                    + "|database\\.(hostname|port|dbname|user|password|initial\\.statements))");
 
     private final Address address;
     private final SourceDatabase database;
@@ -150,7 +150,7 @@ public final class ConnectorProperties {
             properties.put("database.user", options.getOrDefault("user", System.getProperty("user.name")));
             properties.put("database.password", options.getOrDefault("password", ""));
             properties.put("database.ssl.mode", sslMode(options));
-            properties.put("database.connectionAttributes", "program_name:" + reader);
+            properties.put("database.initial.statements", "DO GET_LOCK(CONCAT('" + reader + "_', CONNECTION_ID()), 0)");
             // The server ends another reader's connection that has the same id.
             properties.put("database.server.id", Long.toString((1L << 30) + (reader.hashCode() >>> 2)));
             properties.put("converters", "synonyms");

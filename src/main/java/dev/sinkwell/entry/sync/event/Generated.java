@@ -9,8 +9,10 @@ import dev.sinkwell.operate.capture.SourceDatabase;
 import dev.sinkwell.value.Json;
 import io.debezium.data.VariableScaleDecimal;
 import java.nio.ByteBuffer;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.LocalTime;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -131,8 +133,8 @@ public final class Generated {
         return switch (String.valueOf(schema.name())) {
             case "io.debezium.time.Date" ->
                 LocalDate.ofEpochDay((Integer) value).toString();
-            case "io.debezium.time.Time" -> value + " milliseconds";
-            case "io.debezium.time.MicroTime" -> value + " microseconds";
+            case "io.debezium.time.Time" -> timeOfDay(Duration.ofMillis((Integer) value));
+            case "io.debezium.time.MicroTime" -> timeOfDay(Duration.of((Long) value, ChronoUnit.MICROS));
             case "io.debezium.time.Timestamp" ->
                 Instant.ofEpochMilli((Long) value).toString();
             case "io.debezium.time.MicroTimestamp" ->
@@ -144,5 +146,10 @@ public final class Generated {
                         ? "\\x" + HexFormat.of().formatHex(ConnectJson.bytes(value))
                         : value.toString();
         };
+    }
+
+    /** PostgreSQL's day ends with 24:00. */
+    private static String timeOfDay(Duration time) {
+        return time.toDays() > 0 ? "24:00" : LocalTime.MIDNIGHT.plus(time).toString();
     }
 }

@@ -38,6 +38,7 @@ public final class Outbox {
     private final Map<RowLayout, List<Waiting>> waiting = new LinkedHashMap<>();
     private final EventWriter writer;
     private int waitingRows;
+    private long waitingBytes;
     private int records;
 
     public Outbox(SourceDatabase database, Target target) {
@@ -54,7 +55,8 @@ public final class Outbox {
             return;
         }
         waiting.computeIfAbsent(layout, unused -> new ArrayList<>()).add(new Waiting(record, epoch, place));
-        if (++waitingRows == FETCHED_AT_ONCE) {
+        waitingBytes += record.bytes();
+        if (++waitingRows == FETCHED_AT_ONCE || waitingBytes >= BATCH_BYTES) {
             addWaiting();
         }
     }
@@ -96,6 +98,7 @@ public final class Outbox {
         });
         waiting.clear();
         waitingRows = 0;
+        waitingBytes = 0;
     }
 
     private void add(Line line) {

@@ -11,6 +11,7 @@ import dev.sinkwell.remote.google.CloudStorage;
 import dev.sinkwell.value.Hashes;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.Arrays;
 import java.util.Optional;
 
 /** The place of a source's state: beside a local warehouse, or else beside the dead letters. */
@@ -21,6 +22,7 @@ public final class StateFile {
             .build();
 
     private final StateStorage storage;
+    private byte[] saved = {};
 
     public StateFile(Settings settings, String source) {
         String warehouse = settings.isLocal()
@@ -58,7 +60,11 @@ public final class StateFile {
 
     public void save(State state) {
         try {
-            storage.write(JSON.writeValueAsBytes(state));
+            byte[] content = JSON.writeValueAsBytes(state);
+            if (!Arrays.equals(content, saved)) {
+                storage.write(content);
+                saved = content;
+            }
         } catch (IOException e) {
             throw failure("write", e);
         }
