@@ -2,7 +2,7 @@ package dev.sinkwell.limit;
 
 import java.util.Locale;
 
-/** The limits on input. Each lies above real use, and within a heap of 256 MB; docs/limits.md explains them. */
+/** The limits on input. Each lies above real use, and within a heap of 256 MB; docs/storage.md explains them. */
 public enum Limit {
     MESSAGE(32 << 20, "a request, or a block of Avro, is larger than %s bytes; send smaller ones"),
     ATTRIBUTES(256 << 10, "the message's attributes have more than %s characters; send fewer"),

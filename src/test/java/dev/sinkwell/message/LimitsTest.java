@@ -85,7 +85,7 @@ class LimitsTest {
 
     @Test
     void theManualStatesEveryLimit() throws IOException {
-        String manual = Files.readString(Path.of("docs/limits.md"));
+        String manual = Files.readString(Path.of("docs/storage.md"));
         for (Limit limit : Limit.values()) {
             assertThat(manual).contains(String.format(Locale.ROOT, "| %,d ", limit.most()));
         }
