@@ -12,8 +12,10 @@ import dev.sinkwell.config.Settings;
 import dev.sinkwell.entry.Changes;
 import dev.sinkwell.entry.Processes;
 import dev.sinkwell.events.Patience;
+import dev.sinkwell.operate.source.Address;
 import dev.sinkwell.packaged.Launched;
 import dev.sinkwell.remote.google.PubSubNames;
+import dev.sinkwell.servers.PostgreSqlServer;
 import io.grpc.Status;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -79,6 +81,28 @@ class PubSubIT {
         assertThat(processes.rows("public_t", "id", "v")).containsExactlyInAnyOrderElementsOf(changes.table());
         assertThat(processes.rows("memos", "n")).containsExactlyInAnyOrder("1", "2");
         assertThat(processes.bigQuery.objects("letters")).hasSize(1);
+    }
+
+    @Test
+    void whatSyncPublishesReachesTheTables() throws Exception {
+        create("synced");
+        try (PostgreSqlServer server = new PostgreSqlServer("logical")) {
+            server.create("shop");
+            server.run("shop", "CREATE TABLE t (id int PRIMARY KEY, v text); INSERT INTO t VALUES (1, 'a'), (2, 'b')");
+            processes.environment.put(Address.PASSWORD_VARIABLE, PostgreSqlServer.PASSWORD);
+            String[] sync = {"sync", "--source", server.url("shop"), "--topic", "synced"};
+            assertThat(processes.run(sync)).contains("Published 2 records to projects/acme/topics/synced");
+            server.run("shop", "DELETE FROM t WHERE id = 1");
+            processes.run(sync);
+        }
+        assertThat(processes.rows(LOG, "id")).isEmpty();
+
+        Launched pull = processes.start("pull", "--json");
+        awaitChanges(3);
+        Processes.stop(pull);
+        processes.run("maintain");
+
+        assertThat(processes.rows("public_t", "id", "v")).containsExactly("2|b");
     }
 
     @Test
