@@ -22,10 +22,10 @@ import org.jspecify.annotations.Nullable;
  * holds all that it outranks, and any change that is still to come outranks it. It has that change's times, which decide its
  * epoch, also if a failover is found later.
  */
-record RepairPlace(
+public record RepairPlace(
         Position position, Instant sourceTime, @Nullable Instant readAt) {
     /** Throws where later changes would not be sure to outrank it. */
-    static RepairPlace in(Warehouse warehouse, Plan plan) {
+    public static RepairPlace in(Warehouse warehouse, Plan plan) {
         if (plan.mapping().hasSeveralSources()) {
             throw refusal("several source tables share it");
         }

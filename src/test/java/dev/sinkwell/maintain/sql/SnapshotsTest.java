@@ -13,12 +13,16 @@ import dev.sinkwell.events.Event;
 import dev.sinkwell.ingest.PartitionIngest;
 import dev.sinkwell.ingest.SkipLog;
 import dev.sinkwell.loopback.LoopbackBigQuery;
+import dev.sinkwell.maintain.plan.Plans;
 import dev.sinkwell.operate.migrate.Migration;
 import dev.sinkwell.operate.plan.BillEstimate;
 import dev.sinkwell.operate.plan.DryRun;
+import dev.sinkwell.operate.source.RepairPlace;
 import dev.sinkwell.rig.Backend;
 import dev.sinkwell.rig.Commands;
 import dev.sinkwell.rig.Rig;
+import dev.sinkwell.table.Catalog;
+import dev.sinkwell.table.Names;
 import dev.sinkwell.value.ColumnType;
 import dev.sinkwell.warehouse.sql.Templates;
 import java.io.IOException;
@@ -45,6 +49,10 @@ import org.junit.jupiter.api.io.TempDir;
 class SnapshotsTest {
     private static final Path SNAPSHOTS = Path.of("src/test/resources/snapshots");
     private static final String ONLY_LOCAL = "expire-rows.sql";
+
+    /** No GoogleSQL. The step {@code sync} runs these on PostgreSQL and MySQL. */
+    private static final String FOR_REAL_SOURCES = "source";
+
     private static final Map<String, String> SENT = new TreeMap<>();
 
     @BeforeAll
@@ -295,6 +303,16 @@ class SnapshotsTest {
         SENT.put("doctor", String.join("\n", probes) + "\n" + grant + "\n");
     }
 
+    @BeforeAll
+    static void recordARepair(@TempDir Path folder) {
+        record("repair", "", folder, Set.of("verify"), rig -> {
+            rig.merge(Event.insert(1, "{'id':1}"));
+            Plans plans = new Plans(new Catalog(rig.warehouse()), rig.sinkwell().settings());
+            RepairPlace.in(
+                    rig.warehouse(), plans.read(Names.ofTable("public_t")).orElseThrow());
+        });
+    }
+
     /** These go to PostgreSQL and MySQL, on which the live step of CI runs them. */
     @BeforeAll
     static void renderWhatASourceIsSent() {
@@ -323,8 +341,9 @@ class SnapshotsTest {
         // A script that restores a backup is a text within the one that takes it.
         String all = String.join("\n", SENT.values()).replace("\\'", "'");
         try (Stream<Path> templates = Files.list(Path.of("src/main/resources/sql"))) {
-            for (Path template :
-                    templates.filter(file -> !file.endsWith(ONLY_LOCAL)).toList()) {
+            for (Path template : templates
+                    .filter(file -> !file.endsWith(ONLY_LOCAL) && !file.endsWith(FOR_REAL_SOURCES))
+                    .toList()) {
                 List<String> pieces = Pattern.compile("(?s)\\{\\{.*?}}|\n")
                         .splitAsStream(Files.readString(template))
                         .map(String::strip)

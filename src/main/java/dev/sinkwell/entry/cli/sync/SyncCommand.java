@@ -36,7 +36,6 @@ import picocli.CommandLine.Option;
         name = "sync",
         description = "Reads a PostgreSQL or MySQL database: every table at first, and from then on what has changed.",
         footer = {
-            "  export " + Address.PASSWORD_VARIABLE + "=...",
             "  sinkwell sync --source 'jdbc:postgresql://localhost/shop?user=app'",
             "  sinkwell sync --source 'jdbc:mysql://localhost/shop?user=app' --follow"
         })
