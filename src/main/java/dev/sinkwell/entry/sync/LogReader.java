@@ -12,11 +12,13 @@ import dev.sinkwell.entry.sync.state.State;
 import dev.sinkwell.operate.capture.MySqlDatabase;
 import dev.sinkwell.operate.capture.PostgreSqlDatabase;
 import dev.sinkwell.operate.capture.SourceDatabase;
+import dev.sinkwell.remote.StoreException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -34,6 +36,7 @@ final class LogReader implements AutoCloseable {
     private @Nullable Captured beyondMarker;
     private @Nullable Captured last;
     private long changes;
+    private boolean movedRows;
 
     LogReader(Run run) {
         this.run = run;
@@ -61,6 +64,7 @@ final class LogReader implements AutoCloseable {
             }
             if (kind == Captured.Kind.CHANGE) {
                 rows.change(record);
+                movedRows |= postgreSql && state.overlaps && record.hasOldKey();
                 run.progress().stream(++changes, () -> lag(record, marker));
             } else if (kind == Captured.Kind.STATEMENT) {
                 // One statement may come as several records, each with the offset of its end.
@@ -102,6 +106,14 @@ final class LogReader implements AutoCloseable {
         return Duration.between(Instant.ofEpochMilli(record.source().getInt64("ts_ms")), marker.time());
     }
 
+    /**
+     * Whether large values may have been fetched for a changed key. If that key changed again meanwhile, they are missing or
+     * another row's, so the changes after the marker must fetch theirs too.
+     */
+    boolean mayHaveFetchedValues() {
+        return movedRows;
+    }
+
     boolean isCheckpointDue() {
         return sinceCheckpoint.elapsed().compareTo(CHECKPOINT_AFTER) >= 0;
     }
@@ -110,7 +122,14 @@ final class LogReader implements AutoCloseable {
     private void advance(Map<String, ?> offset) {
         outbox.flush();
         Set<String> kept = postgreSql ? Set.of(PostgreSqlDatabase.LSN) : Set.of("file", "pos");
-        state.position = run.database().anchored(Map.copyOf(Maps.filterKeys(offset, kept::contains)));
+        Map<String, Object> next = run.database().anchored(Map.copyOf(Maps.filterKeys(offset, kept::contains)));
+        // A binlog that was reset just now would otherwise vouch for a place in the old one.
+        Map<String, Object> known = state.position.isEmpty() ? next : state.position;
+        Optional<String> loss = postgreSql ? Optional.empty() : run.database().lossOf(state.reader, known);
+        if (loss.isPresent()) {
+            throw new StoreException(loss.get() + "; the next start reads every table again", null);
+        }
+        state.position = next;
         state.schemaHistory = postgreSql ? List.of() : StoredSchemaHistory.until(state.reader, state.position);
     }
 

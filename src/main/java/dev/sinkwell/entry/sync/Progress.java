@@ -29,7 +29,7 @@ public final class Progress {
 
     static String snapshotLine(CatalogTable table, long rows) {
         if (table.estimatedRows() < rows) {
-            return String.format(Locale.ROOT, "%s: %,d rows", table.qualified(), rows);
+            return String.format(Locale.ROOT, "%s: at row %,d", table.qualified(), rows);
         }
         int done = (int) (BAR_WIDTH * rows / table.estimatedRows());
         return String.format(

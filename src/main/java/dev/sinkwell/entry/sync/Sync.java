@@ -197,7 +197,7 @@ public final class Sync implements AutoCloseable {
         reader.readTo(marker, catalog);
         hasStreamed = true;
         boolean overlapped = state.overlaps;
-        state.overlaps = false;
+        state.overlaps = reader.mayHaveFetchedValues();
         boolean hasStatements = tracking.adopt(catalog, marker.time());
         if (firstRound || overlapped || hasStatements || reader.isCheckpointDue()) {
             reader.checkpoint();

@@ -147,6 +147,25 @@ class PostgreSqlSyncIT {
     }
 
     @Test
+    void aLargeValueFollowsAKeyThatChangesAgainBeforeItIsFetched() throws Exception {
+        tables("t");
+        shop.source(
+                "UPDATE t SET b = " + LARGE, "SELECT pg_create_logical_replication_slot('markers', 'test_decoding')");
+        shop.settings("sync: {properties: {snapshot.delay.ms: 2000, streaming.delay.ms: 2000}}");
+        String markers =
+                "SELECT 1 FROM pg_logical_slot_peek_changes('markers', NULL, NULL) WHERE data LIKE 'message%' HAVING count(*) >= ";
+        CompletableFuture<String> first = CompletableFuture.supplyAsync(shop::sync);
+        shop.await(markers + 1);
+        shop.source("UPDATE t SET id = 101 WHERE id = 1");
+        shop.await(markers + 2);
+        shop.source("UPDATE t SET id = 201 WHERE id = 101");
+        first.get();
+        shop.settings("");
+
+        assertThat(shop.syncToEqual("t")).doesNotContain(": read");
+    }
+
+    @Test
     void followsChangesOfColumnsKeysAndNames() {
         shop.settings("defaults: {history: changes}");
         tables(

@@ -5,11 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Lists;
 import com.google.common.util.concurrent.Uninterruptibles;
+import dev.sinkwell.remote.Retries;
 import dev.sinkwell.servers.PostgreSqlServer;
 import dev.sinkwell.servers.Server;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.Collections;
@@ -95,9 +97,14 @@ final class Year implements AutoCloseable {
     private void loseLog() {
         if (postgreSql) {
             String own = " FROM pg_replication_slots WHERE database = current_database()";
-            run(
-                    "SELECT pg_terminate_backend(active_pid, 10000)" + own,
-                    "SELECT pg_drop_replication_slot(slot_name)" + own);
+            // The engine may take the slot between the two.
+            Retries.within(Duration.ofSeconds(30))
+                    .run(
+                            IllegalStateException.class,
+                            e -> true,
+                            () -> run(
+                                    "SELECT pg_terminate_backend(active_pid, 10000)" + own,
+                                    "SELECT pg_drop_replication_slot(slot_name)" + own));
         } else {
             run("RESET BINARY LOGS AND GTIDS");
         }

@@ -84,4 +84,9 @@ public final class Captured {
     public long bytes() {
         return ApproximateStructSizeCalculator.getApproximateRecordSize(event.value());
     }
+
+    /** Whether it is the insert that an update of a key becomes. */
+    public boolean hasOldKey() {
+        return event.value().headers().lastWithName("__debezium.oldkey") != null;
+    }
 }

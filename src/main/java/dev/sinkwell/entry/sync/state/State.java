@@ -26,7 +26,7 @@ public final class State {
     /** MySQL's statements up to the position, as Debezium records them. */
     public List<String> schemaHistory = List.of();
 
-    /** Whether the log's next changes may be older than a snapshot. */
+    /** Whether the log's next changes may be older than a snapshot, or than a value that was fetched by its key. */
     public boolean overlaps;
 
     /** Whether the log lacks the statements that were made since {@link #tables} was read. */
