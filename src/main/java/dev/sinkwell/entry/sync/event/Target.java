@@ -18,7 +18,6 @@ import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.zip.GZIPOutputStream;
 
@@ -44,6 +43,7 @@ public sealed interface Target {
         private final Ingest ingest;
         private final Plans plans;
         private Counts counts = Counts.NONE;
+        private long sent;
 
         public Appending(Sinkwell sinkwell) {
             this.sinkwell = sinkwell;
@@ -53,7 +53,9 @@ public sealed interface Target {
 
         @Override
         public void send(byte[] lines, int records) {
-            Transport transport = new Transport.PubSub("sync", UUID.randomUUID().toString(), Instant.now(), true);
+            // The id is stored in every row's token, so it is short. The time beside it sets it apart from another
+            // run's.
+            Transport transport = new Transport.PubSub("sync", Long.toString(++sent), Instant.now(), true);
             Message message =
                     new Message(Message.Body.of(lines), Map.of(Message.FORMAT_ATTRIBUTE, "debezium"), null, transport);
             counts = counts.plus(ingest.acceptAll(List.of(message)).get(0).orThrow());
