@@ -111,6 +111,15 @@ resource "google_bigquery_dataset_iam_member" "runner" {
   member     = local.member[each.key]
 }
 
+resource "google_bigquery_dataset_iam_member" "other" {
+  for_each = { for pair in setproduct(var.datasets, keys(local.runners)) : join("/", pair) => pair }
+
+  project    = var.project
+  dataset_id = google_bigquery_dataset.other[each.value[0]].dataset_id
+  role       = google_project_iam_custom_role.dataset[each.value[1]].name
+  member     = local.member[each.value[1]]
+}
+
 # A merge reads every column. An append needs nothing for a tagged one.
 resource "google_data_catalog_policy_tag_iam_member" "reads_tagged_columns" {
   count = length(var.policy_tags)
@@ -169,6 +178,7 @@ resource "time_sleep" "grants" {
 
   depends_on = [
     google_artifact_registry_repository_iam_member.build,
+    google_bigquery_dataset_iam_member.other,
     google_bigquery_dataset_iam_member.runner,
     google_bigquery_dataset_iam_member.snapshots,
     google_project_iam_member.build_logs,

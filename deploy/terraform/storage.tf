@@ -9,6 +9,20 @@ resource "google_bigquery_dataset" "this" {
   depends_on = [google_project_service.this]
 }
 
+# The accounts may not make datasets, so each that the setting `dataset` can come to is made here.
+resource "google_bigquery_dataset" "other" {
+  for_each = var.datasets
+
+  project                    = var.project
+  dataset_id                 = each.key
+  location                   = local.location
+  labels                     = local.labels
+  delete_contents_on_destroy = false
+  deletion_policy            = local.deletion_policy
+
+  depends_on = [google_project_service.this]
+}
+
 resource "google_storage_bucket" "dead_letters" {
   project                     = var.project
   name                        = "${local.bucket_prefix}-dead-letters"

@@ -29,6 +29,18 @@ variable "dataset" {
   }
 }
 
+variable "datasets" {
+  description = "More datasets to make and grant: each that the table setting `dataset` can come to."
+  type        = set(string)
+  default     = []
+  nullable    = false
+
+  validation {
+    condition     = alltrue([for name in var.datasets : can(regex("^\\w+$", name)) && name != var.dataset])
+    error_message = "datasets accepts names of letters, digits and underscores, other than dataset, and without placeholders."
+  }
+}
+
 variable "location" {
   description = "The location of the dataset and the dead-letter bucket, such as EU. Default: the region."
   type        = string

@@ -477,3 +477,20 @@ run "files_of_an_unknown_topic_are_refused" {
 
   expect_failures = [var.storage_subscription]
 }
+
+run "a_dataset_for_each_database" {
+  command = plan
+
+  variables {
+    datasets = ["shop", "crm"]
+  }
+
+  assert {
+    condition     = toset([for dataset in google_bigquery_dataset.other : "${dataset.location}/${dataset.dataset_id}"]) == toset(["europe-west1/shop", "europe-west1/crm"])
+    error_message = "Each dataset is made beside the first."
+  }
+  assert {
+    condition     = toset(keys(google_bigquery_dataset_iam_member.other)) == toset(["crm/ingest", "crm/maintain", "shop/ingest", "shop/maintain"])
+    error_message = "Each account has its role on each dataset."
+  }
+}

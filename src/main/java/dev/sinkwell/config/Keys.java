@@ -44,6 +44,10 @@ public final class Keys {
             "table-name",
             "letters, digits, _ and -, with any of {server}, {database}, {schema} and {table}",
             "([\\p{L}\\p{N}_-]|\\{(server|database|schema|table)})+");
+    static final Key<String> TABLE_DATASET = Key.text(
+            "dataset",
+            "letters, digits and _, with any of {server}, {database}, {schema} and {table}",
+            "(\\w|\\{(server|database|schema|table)})+");
     static final Key<List<Instant>> FAILOVERS = Key.instants("failovers");
     static final Key<List<String>> KEY = Key.columns("key", 1, ANY);
     static final Key<String> ORDER_BY = Key.column("order-by");
@@ -109,6 +113,7 @@ public final class Keys {
 
     public static final List<Key<?>> PER_TABLE = Stream.of(
                     List.<Key<?>>of(
+                            TABLE_DATASET,
                             TABLE_NAME,
                             FAILOVERS,
                             KEY,

@@ -120,7 +120,11 @@ public final class Settings {
     }
 
     public boolean isLocal() {
-        return !BIGQUERY.equals(top.get(Keys.WAREHOUSE));
+        return isLocal(top);
+    }
+
+    static boolean isLocal(Values values) {
+        return !BIGQUERY.equals(values.get(Keys.WAREHOUSE));
     }
 
     /** The local warehouse's folder. */

@@ -44,8 +44,23 @@ public final class TableSettings {
         this.values = values;
     }
 
+    /** Empty for the warehouse's own. */
+    public String dataset() {
+        return values.get(Keys.TABLE_DATASET, "");
+    }
+
+    /** What the warehouse calls that dataset: nothing if it is its own. DuckDB keeps some names for itself. */
+    public String datasetCalled(String name) {
+        if (!Settings.isLocal(values)) {
+            return name.equals(values.get(Keys.DATASET)) ? "" : name;
+        }
+        return name.equalsIgnoreCase("main")
+                ? ""
+                : name.matches("(?i)warehouse|temp|system|information_schema|pg_catalog") ? "source_" + name : name;
+    }
+
     public String tableName() {
-        return values.get(Keys.TABLE_NAME, "{schema}_{table}");
+        return values.get(Keys.TABLE_NAME, dataset().contains("{schema}") ? "{table}" : "{schema}_{table}");
     }
 
     /** Whether several sources may write to the table, as shards do. */

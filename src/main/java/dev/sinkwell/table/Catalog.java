@@ -38,10 +38,12 @@ public final class Catalog {
     private final AtomicLong created = new AtomicLong();
 
     private final SchemaChangeLog schemaChanges;
+    private final Datasets datasets;
 
     public Catalog(Warehouse warehouse) {
         this.warehouse = warehouse;
         schemaChanges = new SchemaChangeLog(warehouse);
+        datasets = new Datasets(warehouse);
     }
 
     public SchemaChangeLog schemaChanges() {
@@ -53,7 +55,7 @@ public final class Catalog {
     }
 
     public List<Names> tables() {
-        return warehouse.tableNames().stream()
+        return datasets.tableNames().stream()
                 .flatMap(name -> Names.ofLog(name).stream())
                 .sorted(Comparator.comparing(Names::table))
                 .toList();
@@ -140,6 +142,7 @@ public final class Catalog {
             seen.remove(log.names().log());
             return;
         }
+        datasets.note(log.names().log());
         seen.put(log.names().log(), log);
     }
 

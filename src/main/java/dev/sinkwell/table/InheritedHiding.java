@@ -33,8 +33,7 @@ public record InheritedHiding(Settings settings) {
         for (SchemaChange rename : changes.of(SchemaChange.Action.HIDES_LIKE)) {
             SourceTable former = source.sibling(rename.column(), rename.detail());
             if (passed.add(former)) {
-                SchemaChanges its = catalog.knownSchemaChanges(
-                        Names.of(settings.table(former).tableName(), former));
+                SchemaChanges its = catalog.knownSchemaChanges(Names.of(settings, former));
                 table = table.hidingLike(after(former, configured(former, 1), its, catalog, passed));
             }
         }

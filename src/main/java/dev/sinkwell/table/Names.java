@@ -1,7 +1,11 @@
 package dev.sinkwell.table;
 
+import com.google.common.base.CharMatcher;
 import dev.sinkwell.change.SourceTable;
+import dev.sinkwell.config.Settings;
+import dev.sinkwell.config.TableSettings;
 import dev.sinkwell.value.ColumnNames;
+import dev.sinkwell.warehouse.sql.TableId;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -10,6 +14,7 @@ import java.util.regex.Pattern;
 /**
  * The names of everything that belongs to one version of a replicated table. They are a promise to users.
  *
+ * @param base with its dataset, as {@link TableId} spells it
  * @param aliased whether the base name is a view of whichever version is served, so that the first needs another
  */
 public record Names(String base, int version, boolean aliased) {
@@ -19,8 +24,31 @@ public record Names(String base, int version, boolean aliased) {
     private static final Pattern PLACEHOLDER = Pattern.compile("\\{(\\w+)}(_?)");
     private static final Pattern VERSIONED = Pattern.compile("(.+)__v([1-9]\\d{0,3})");
 
-    /** Fills in the {@code table-name} setting. A part that the source lacks takes its underscore with it. */
-    public static Names of(String template, SourceTable source) {
+    public static Names of(Settings settings, SourceTable source) {
+        return of(settings.table(source), source);
+    }
+
+    /** Fills in the settings {@code dataset} and {@code table-name}. */
+    static Names of(TableSettings settings, SourceTable source) {
+        String filled = fill(settings.tableName(), source);
+        String name = ColumnNames.shortened(filled.replaceAll("[^\\p{L}\\p{M}\\p{N}_ -]", "_"), filled, LONGEST);
+
+        TableId table = new TableId(
+                settings.datasetCalled(dataset(settings.dataset(), source)),
+                RESERVED.matcher(name).matches() ? "source_" + name + "_" : name);
+        return new Names(table.toString(), 1, false);
+    }
+
+    /** A dataset's name is ASCII, so a hash keeps names in other scripts apart. One that starts with _ would be hidden. */
+    static String dataset(String template, SourceTable source) {
+        String filled = fill(template, source);
+        String plain = filled.replaceAll("\\W", "_")
+                + (CharMatcher.ascii().matchesAllOf(filled) ? "" : ColumnNames.tag(filled));
+        return ColumnNames.shortened(plain.startsWith("_") ? "source" + plain : plain, filled, LONGEST);
+    }
+
+    /** A part that the source lacks takes its underscore with it. */
+    private static String fill(String template, SourceTable source) {
         Map<String, String> parts = Map.of(
                 "server",
                 source.server(),
@@ -30,12 +58,10 @@ public record Names(String base, int version, boolean aliased) {
                 source.schema(),
                 "table",
                 source.table());
-        String filled = PLACEHOLDER.matcher(template).replaceAll(placeholder -> {
+        return PLACEHOLDER.matcher(template).replaceAll(placeholder -> {
             String part = parts.getOrDefault(placeholder.group(1), "");
             return part.isEmpty() ? "" : Matcher.quoteReplacement(part + placeholder.group(2));
         });
-        String name = ColumnNames.shortened(filled.replaceAll("[^\\p{L}\\p{M}\\p{N}_ -]", "_"), filled, LONGEST);
-        return new Names(RESERVED.matcher(name).matches() ? "source_" + name + "_" : name, 1, false);
     }
 
     /** The names that go with a current table's. */
@@ -81,8 +107,9 @@ public record Names(String base, int version, boolean aliased) {
 
     /** A function's name takes fewer characters than a table's, and the hash keeps {@code a-b} apart from {@code a_b}. */
     public String asOf() {
-        String plain = table().replaceAll("\\W", "_");
-        return (plain.equals(table()) ? plain : plain + ColumnNames.tag(table())) + "__as_of";
+        TableId table = TableId.of(table());
+        String plain = table.name().replaceAll("\\W", "_");
+        return table.sibling((plain.equals(table.name()) ? plain : plain + ColumnNames.tag(table.name())) + "__as_of");
     }
 
     public String log() {
@@ -90,19 +117,28 @@ public record Names(String base, int version, boolean aliased) {
     }
 
     public String versions() {
-        return "_cdc_versions_" + stem();
+        return own("versions");
     }
 
     public String tombstones() {
-        return "_cdc_tombstones_" + stem();
+        return own("tombstones");
     }
 
     public String declaredColumns() {
-        return "_cdc_columns_" + stem();
+        return own("columns");
     }
 
     public String state() {
-        return "_cdc_state_" + stem();
+        return own("state");
+    }
+
+    public String backups() {
+        return own("backups");
+    }
+
+    private String own(String kind) {
+        TableId stem = TableId.of(stem());
+        return stem.sibling("_cdc_" + kind + "_" + stem.name());
     }
 
     /** A migration moves only what readers see: a log cannot be renamed while it is streamed to. */

@@ -5,6 +5,7 @@ import dev.sinkwell.value.ColumnType;
 import dev.sinkwell.warehouse.sql.Column;
 import dev.sinkwell.warehouse.sql.Dialect;
 import dev.sinkwell.warehouse.sql.TableDefinition;
+import dev.sinkwell.warehouse.sql.TableId;
 import dev.sinkwell.warehouse.sql.Templates;
 import java.time.Duration;
 import java.util.List;
@@ -12,14 +13,22 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 
-/** One dataset. Every method is safe to call from several threads, and fails with a {@link StoreException}. */
+/**
+ * A dataset, and others beside it whose tables are named as {@link TableId} says. Every method is safe to call from several
+ * threads, and fails with a {@link StoreException}.
+ */
 public interface Warehouse extends Appender, AutoCloseable {
     /** The column that {@link #append} stamps. It must come first in the columns that it is given. */
     String INGESTED_AT = "_cdc_ingested_at";
 
     Dialect dialect();
 
-    List<String> tableNames();
+    default List<String> tableNames() {
+        return tableNames("");
+    }
+
+    /** None if the dataset does not exist. */
+    List<String> tableNames(String dataset);
 
     /** Empty for a view too. */
     Optional<TableDefinition> describe(String table);

@@ -51,13 +51,17 @@ public record Commands(Rig rig) {
     }
 
     public TableReport rebuild(Rebuild.Scope scope) {
+        return rebuild("public_t", scope);
+    }
+
+    public TableReport rebuild(String table, Rebuild.Scope scope) {
         rig.clock.advance(Duration.ofSeconds(1));
         Sinkwell sinkwell = rig.sinkwell();
         return new Rebuild(
                         rig.warehouse(),
                         sinkwell.settings(),
                         sinkwell.maintenance(),
-                        choose("public_t").served(),
+                        choose(table).served(),
                         scope)
                 .run();
     }

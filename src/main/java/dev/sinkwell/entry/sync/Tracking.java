@@ -146,8 +146,7 @@ record Tracking(Run run) {
     }
 
     private String nameInWarehouse(TrackedTable tracked) {
-        SourceTable source = sourceOf(tracked);
-        return Names.of(run.settings().table(source).tableName(), source).table();
+        return Names.of(run.settings(), sourceOf(tracked)).table();
     }
 
     private SourceTable sourceOf(TrackedTable tracked) {

@@ -88,7 +88,7 @@ public final class Destinations {
                     "--key does not apply to " + source.qualified() + ": its settings name the key " + table.key(),
                     Map.of());
         }
-        Names names = Names.of(settings.table(source).tableName(), source);
+        Names names = Names.of(settings, source);
         return new Destination(version == 1 ? names : names.version(version), source, table, this);
     }
 }

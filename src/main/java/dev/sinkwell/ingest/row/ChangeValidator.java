@@ -11,6 +11,7 @@ import dev.sinkwell.ingest.key.RowKeys;
 import dev.sinkwell.ingest.route.Destination;
 import dev.sinkwell.limit.BadRecordException;
 import dev.sinkwell.table.Mapping;
+import dev.sinkwell.table.TableClash;
 import dev.sinkwell.value.Json;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -89,10 +90,7 @@ final class ChangeValidator {
         SourceTable owner = assigner.mapping().owner().source();
         if (!owner.equals(source) && !destination.isShared()) {
             throw new BadRecordException(
-                    BadRecordException.Reason.TABLE_CLASH,
-                    source + " would get the table that holds " + owner
-                            + "; set table-name so that they differ, as with"
-                            + " {server}_{database}_{schema}_{table}, or to one fixed name if they are one source");
+                    BadRecordException.Reason.TABLE_CLASH, new TableClash(owner, source, settings).describe());
         }
     }
 }

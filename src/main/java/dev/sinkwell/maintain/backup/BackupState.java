@@ -31,9 +31,9 @@ public record BackupState(
 
     /** Backups in another place than the schedule's do not count. */
     public static BackupState read(Warehouse warehouse, Names names, Schedule schedule) {
-        ResultRow row = warehouse.onlyRow(table(names)).orElse(new ResultRow(Map.of()));
+        ResultRow row = warehouse.onlyRow(names.backups()).orElse(new ResultRow(Map.of()));
         if (row.count("format_version") > FORMAT) {
-            throw new StoreException(table(names) + " was written by a newer Sinkwell; upgrade to use it", null);
+            throw new StoreException(names.backups() + " was written by a newer Sinkwell; upgrade to use it", null);
         }
         String kind = schedule.kind().code();
         long attempts = row.count(kind + "_attempts");
@@ -44,10 +44,6 @@ public record BackupState(
                         row.instant(kind + "_taken_at"),
                         row.instant(kind + "_kept_until"))
                 : new BackupState(attempts, null, null, null);
-    }
-
-    static String table(Names names) {
-        return names.state().replaceFirst("state", "backups");
     }
 
     /** An attempt that failed, or is still running, holds the next one back for an hour. */

@@ -110,7 +110,7 @@ public final class BackupStatements {
 
     private Map<String, Object> values() {
         return new HashMap<>(Map.of(
-                "backups", sql.table(BackupState.table(plan.names())),
+                "backups", sql.table(plan.names().backups()),
                 "kind", kind,
                 "started", sql.literal(place.started())));
     }

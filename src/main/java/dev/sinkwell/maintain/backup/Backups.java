@@ -12,6 +12,7 @@ import dev.sinkwell.telemetry.Log;
 import dev.sinkwell.warehouse.JobException;
 import dev.sinkwell.warehouse.TableChangedException;
 import dev.sinkwell.warehouse.sql.TableDefinition;
+import dev.sinkwell.warehouse.sql.TableId;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -83,7 +84,9 @@ public final class Backups {
             return;
         }
         Plan plan = plans.read(session.names).orElseThrow(() -> new TableChangedException(session.names.log()));
-        BackupPlace place = new BackupPlace(schedule, settings.bigQuery().dataset(), session.names.table(), now);
+        TableId table = TableId.of(session.names.table());
+        BackupPlace place =
+                new BackupPlace(schedule, table.datasetOr(settings.bigQuery().dataset()), table.name(), now);
         BackupStatements sql = new BackupStatements(plan, session.warehouse, place);
         // Also beforehand, for a table whose exports always end after the deadline.
         removeOldExports(place);

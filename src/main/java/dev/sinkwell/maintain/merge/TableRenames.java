@@ -112,7 +112,7 @@ final class TableRenames {
     }
 
     private Names namesOf(SourceTable table) {
-        return Names.of(plans.settings().table(table).tableName(), table);
+        return Names.of(plans.settings(), table);
     }
 
     /** Makes the new name's log, or has it hold every column. */

@@ -14,6 +14,7 @@ import dev.sinkwell.warehouse.bigquery.Probes;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** The project, the dataset, its location and each permission. */
@@ -23,8 +24,10 @@ final class BigQueryChecks {
     private final Consumer<Finding> findings;
     private final Probes probes;
     private final BackupChecks backups;
+    private final Supplier<List<String>> otherDatasets;
 
-    BigQueryChecks(Settings all, String member, Consumer<Finding> findings) {
+    BigQueryChecks(Settings all, Supplier<List<String>> otherDatasets, String member, Consumer<Finding> findings) {
+        this.otherDatasets = otherDatasets;
         this.settings = all.bigQuery();
         this.member = member;
         this.findings = findings;
@@ -64,7 +67,43 @@ final class BigQueryChecks {
         if (role.contains(AccountRole.MAINTENANCE)
                 && found.answer().isOk()
                 && permissions.stream().noneMatch(Finding::isFailed)) {
-            new SharingChecks(settings, probes.project(), member).run(findings);
+            new SharingChecks(settings, commands(), member).run(findings);
+        }
+        if (found.answer().isOk() && permissions.stream().noneMatch(Finding::isFailed)) {
+            otherDatasets.get().forEach(name -> other(name, found.location(), role));
+        }
+    }
+
+    /** Jobs are not tried again, nor are the permissions that only a job shows. */
+    private void other(String name, String location, Set<AccountRole> role) {
+        String check = "dataset " + name;
+        DatasetCommands commands = new DatasetCommands(probes.project(), name);
+        Probes there = probes.in(name);
+        Probes.Found found = there.dataset();
+        if (found.answer().isNotFound()) {
+            findings.accept(Finding.warning(
+                    check,
+                    "it does not exist yet; its first change makes it, if the account may",
+                    commands.make(location)));
+            return;
+        }
+        List<String> denied = needed(role).stream()
+                .filter(permission -> !permission.isTriedInAJob() && !permission.isGrantedBy(there.attempt(permission)))
+                .map(Permission::id)
+                .toList();
+        if (!denied.isEmpty()) {
+            findings.accept(Finding.failed(
+                    check,
+                    "it denies " + String.join(", ", denied) + "; with the module, add it to datasets",
+                    commands.grant("dataEditor", member)));
+        } else if (!location.equalsIgnoreCase(found.location())) {
+            findings.accept(Finding.failed(
+                    check, "it is in " + found.location() + ", but must be in " + location + "; name another", null));
+        } else {
+            findings.accept(expiry(check, found, commands));
+            if (role.contains(AccountRole.MAINTENANCE)) {
+                new SharingChecks(settings, commands, member).run(findings);
+            }
         }
     }
 
@@ -102,7 +141,7 @@ final class BigQueryChecks {
             return List.of(Permission.DATASETS_CREATE);
         }
         if (answer.isOk()) {
-            findings.accept(expiry(found));
+            findings.accept(expiry("dataset", found, commands()));
             findings.accept(location(found.location()));
         } else if (answer.isDenied()) {
             findings.accept(Finding.unknown("dataset", "it cannot be read, or does not exist"));
@@ -110,6 +149,10 @@ final class BigQueryChecks {
             findings.accept(failure("dataset", answer));
             return List.of();
         }
+        return needed(role);
+    }
+
+    private static List<Permission> needed(Set<AccountRole> role) {
         return Stream.concat(
                         Stream.of(Permission.DATASETS_GET), role.stream().flatMap(each -> each.permissions().stream()))
                 .distinct()
@@ -117,15 +160,15 @@ final class BigQueryChecks {
                 .toList();
     }
 
-    private Finding expiry(Probes.Found found) {
+    private static Finding expiry(String check, Probes.Found found, DatasetCommands commands) {
         if (!found.tablesExpire() && !found.partitionsExpire()) {
-            return Finding.ok("dataset", settings.dataset());
+            return Finding.ok(check, commands.dataset());
         }
         return Finding.warning(
-                "dataset",
-                settings.dataset() + " has a default expiration, so BigQuery will delete the "
+                check,
+                commands.dataset() + " has a default expiration, so BigQuery will delete the "
                         + (found.tablesExpire() ? "tables" : "partitions") + " that Sinkwell makes",
-                commands().endExpiry());
+                commands.endExpiry());
     }
 
     private Finding location(String actual) {

@@ -6,12 +6,14 @@ import com.google.auth.oauth2.GoogleCredentials;
 import dev.sinkwell.config.PubSubSettings;
 import dev.sinkwell.config.Settings;
 import dev.sinkwell.config.SourceSettings;
+import dev.sinkwell.config.TableSettings;
 import dev.sinkwell.config.read.SettingsException;
 import dev.sinkwell.deadletter.LetterKeys;
 import dev.sinkwell.operate.verify.HidingCheck;
 import dev.sinkwell.remote.StoreException;
 import dev.sinkwell.remote.google.Accounts;
 import dev.sinkwell.remote.google.GoogleAccess;
+import dev.sinkwell.table.Datasets;
 import dev.sinkwell.telemetry.Log;
 import dev.sinkwell.transform.Transforms;
 import dev.sinkwell.warehouse.Warehouse;
@@ -23,6 +25,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** Runs the checks that the settings call for. One that an earlier failure would only repeat is left out. */
 public final class Doctor {
@@ -97,13 +100,29 @@ public final class Doctor {
             return Set.of();
         }
         if (!settings.isLocal()) {
-            new BigQueryChecks(settings, member, findings).run(role);
+            new BigQueryChecks(settings, () -> otherDatasets(role), member, findings).run(role);
         }
         PubSubSettings pubSub = settings.pubSub();
         if (role.contains(AccountRole.INGEST) && pubSub.hasSubscriptions()) {
             pubSub.subscriptions().forEach(name -> findings.accept(SubscriptionCheck.of(pubSub, name, member)));
         }
         return new BucketChecks(settings, member, findings).run(role);
+    }
+
+    /** Those that the settings name outright, and those in use, which only maintenance may list. */
+    private List<String> otherDatasets(Set<AccountRole> role) {
+        Stream<String> named = settings.scopes().values().stream()
+                .map(TableSettings::dataset)
+                .filter(name ->
+                        name.matches("\\w+") && !name.equals(settings.bigQuery().dataset()));
+        return Stream.concat(
+                        named,
+                        role.contains(AccountRole.MAINTENANCE)
+                                ? new Datasets(warehouse).others().stream()
+                                : Stream.empty())
+                .distinct()
+                .sorted()
+                .toList();
     }
 
     private void checkSecret(Consumer<Finding> findings) {

@@ -32,7 +32,7 @@ final class SharingChecks {
     private final String dataset;
     private final String member;
 
-    SharingChecks(BigQuerySettings settings, String project, String member) {
+    SharingChecks(BigQuerySettings settings, DatasetCommands place, String member) {
         api = new Bigquery.Builder(
                         new NetHttpTransport(),
                         GsonFactory.getDefaultInstance(),
@@ -40,8 +40,8 @@ final class SharingChecks {
                 .setRootUrl(settings.endpoint().toString())
                 .setApplicationName("sinkwell")
                 .build();
-        this.project = project;
-        this.dataset = settings.dataset();
+        this.project = place.project();
+        this.dataset = place.dataset();
         this.member = member;
     }
 

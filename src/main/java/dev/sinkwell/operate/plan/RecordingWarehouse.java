@@ -11,6 +11,7 @@ import dev.sinkwell.warehouse.bigquery.BigQueryWarehouse;
 import dev.sinkwell.warehouse.sql.Column;
 import dev.sinkwell.warehouse.sql.Dialect;
 import dev.sinkwell.warehouse.sql.TableDefinition;
+import dev.sinkwell.warehouse.sql.TableId;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -56,8 +57,10 @@ final class RecordingWarehouse implements Warehouse {
     }
 
     @Override
-    public synchronized List<String> tableNames() {
-        return List.copyOf(tables.keySet());
+    public synchronized List<String> tableNames(String dataset) {
+        return tables.keySet().stream()
+                .filter(name -> TableId.of(name).dataset().equals(dataset))
+                .toList();
     }
 
     @Override

@@ -5,23 +5,27 @@ import static java.util.stream.Collectors.joining;
 import dev.sinkwell.value.ColumnType;
 import dev.sinkwell.value.Kind;
 import dev.sinkwell.warehouse.sql.Dialect;
+import dev.sinkwell.warehouse.sql.TableId;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
 
-/** GoogleSQL, for the tables of one dataset. */
+/** GoogleSQL, for the tables of one project. */
 public final class BigQueryDialect implements Dialect {
+    private final String project;
     private final String dataset;
 
     public BigQueryDialect(String project, String dataset) {
-        this.dataset = column(project) + "." + column(dataset);
+        this.project = project;
+        this.dataset = dataset;
     }
 
     @Override
     public String table(String name) {
-        return dataset + "." + column(name);
+        TableId table = TableId.of(name);
+        return column(project) + "." + column(table.datasetOr(dataset)) + "." + column(table.name());
     }
 
     @Override

@@ -30,7 +30,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** One BigQuery dataset. Nothing is connected until it is first needed. */
+/** BigQuery. Nothing is connected until it is first needed. */
 public final class BigQueryWarehouse implements Warehouse {
     /** Longer than an append may take to be confirmed, by a wide margin for clock skew. */
     public static final Duration OVERLAP = Appends.DEADLINE.plusMinutes(4);
@@ -61,8 +61,8 @@ public final class BigQueryWarehouse implements Warehouse {
     }
 
     @Override
-    public List<String> tableNames() {
-        return tables.names();
+    public List<String> tableNames(String inDataset) {
+        return tables.names(inDataset);
     }
 
     @Override

@@ -16,7 +16,8 @@ final class CatalogCache {
     private static final Pattern DDL =
             Pattern.compile("\\b(CREATE(?! TEMP )|ALTER|DROP|COMMENT)\\s", Pattern.CASE_INSENSITIVE);
 
-    private static final Pattern NEW_TABLE = Pattern.compile("CREATE TABLE IF NOT EXISTS \"([^\"]+)\" AS\\s[^;]*");
+    private static final Pattern NEW_TABLE =
+            Pattern.compile("CREATE TABLE IF NOT EXISTS (\"[^\"]+\"(?:\\.\"[^\"]+\")?) AS\\s[^;]*");
 
     /** A table or a view. Only a view has {@code sql}. */
     record Entry(String name, String comment, @Nullable String sql) {}
@@ -38,7 +39,8 @@ final class CatalogCache {
     void ran(String sql) {
         Matcher created = NEW_TABLE.matcher(sql.strip());
         if (entries != null && created.matches()) {
-            entries.putIfAbsent(key(created.group(1)), new Entry(created.group(1), "", null));
+            String name = created.group(1).replace("\"", "");
+            entries.putIfAbsent(key(name), new Entry(name, "", null));
         } else if (DDL.matcher(sql).find()) {
             clear();
         }

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.sinkwell.value.ColumnType;
 import dev.sinkwell.value.Kind;
 import dev.sinkwell.warehouse.sql.Dialect;
+import dev.sinkwell.warehouse.sql.TableId;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -16,7 +17,8 @@ public final class DuckDbDialect implements Dialect {
 
     @Override
     public String table(String name) {
-        return column(name);
+        TableId table = TableId.of(name);
+        return table.dataset().isEmpty() ? column(name) : column(table.dataset()) + "." + column(table.name());
     }
 
     @Override

@@ -45,8 +45,8 @@ final class DuckDbWarehouse implements Warehouse {
     }
 
     @Override
-    public List<String> tableNames() {
-        return file.use(connection -> tables(connection).names());
+    public List<String> tableNames(String dataset) {
+        return file.use(connection -> tables(connection).names(dataset));
     }
 
     @Override

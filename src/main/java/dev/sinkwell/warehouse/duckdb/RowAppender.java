@@ -7,6 +7,7 @@ import dev.sinkwell.value.Decimals;
 import dev.sinkwell.value.Times;
 import dev.sinkwell.warehouse.sql.Column;
 import dev.sinkwell.warehouse.sql.TableDefinition;
+import dev.sinkwell.warehouse.sql.TableId;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.sql.SQLException;
@@ -42,7 +43,9 @@ final class RowAppender {
         int[] places = table.columns().stream()
                 .mapToInt(column -> given.getOrDefault(column, -1))
                 .toArray();
-        try (DuckDBAppender appender = connection.createAppender(DuckDBConnection.DEFAULT_SCHEMA, table.name())) {
+        TableId id = TableId.of(table.name());
+        try (DuckDBAppender appender =
+                connection.createAppender(id.datasetOr(DuckDBConnection.DEFAULT_SCHEMA), id.name())) {
             for (Object[] row : rows) {
                 row[0] = stamp;
                 appender.beginRow();

@@ -11,6 +11,7 @@ import dev.sinkwell.warehouse.ResultRow;
 import dev.sinkwell.warehouse.duckdb.CatalogCache.Entry;
 import dev.sinkwell.warehouse.sql.Column;
 import dev.sinkwell.warehouse.sql.TableDefinition;
+import dev.sinkwell.warehouse.sql.TableId;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -26,7 +27,8 @@ import java.util.Optional;
 /** DuckDB's catalog. {@code _cdc_column_types} remembers the types that it cannot give back. */
 final class Tables {
     private static final DuckDbDialect SQL = new DuckDbDialect();
-    private static final String OURS = " WHERE database_name = current_database() AND schema_name = 'main'";
+    private static final String OURS = " WHERE database_name = current_database()";
+    private static final String SCHEMA = "IF(schema_name = 'main', '', schema_name || '.') || ";
 
     private final Connection connection;
     private final CatalogCache cache;
@@ -36,10 +38,11 @@ final class Tables {
         this.cache = cache;
     }
 
-    public List<String> names() throws SQLException {
+    public List<String> names(String dataset) throws SQLException {
         return entries().values().stream()
                 .filter(entry -> entry.sql() == null)
                 .map(Entry::name)
+                .filter(name -> TableId.of(name).dataset().equalsIgnoreCase(dataset))
                 .sorted()
                 .toList();
     }
@@ -60,6 +63,10 @@ final class Tables {
     public boolean create(TableDefinition table) throws SQLException {
         if (describe(table.name()).isPresent()) {
             return false;
+        }
+        String dataset = TableId.of(table.name()).dataset();
+        if (!dataset.isEmpty()) {
+            execute("CREATE SCHEMA IF NOT EXISTS " + SQL.column(dataset));
         }
         String columns = table.columns().stream().map(Tables::declaration).collect(joining(", "));
         execute("CREATE TABLE " + SQL.table(table.name()) + " (" + columns + ")");
@@ -115,8 +122,9 @@ final class Tables {
     private Map<String, Entry> entries() throws SQLException {
         if (cache.entries == null) {
             Map<String, Entry> entries = new HashMap<>();
-            for (ResultRow row : select("SELECT table_name AS name, comment, '' AS sql FROM duckdb_tables()" + OURS
-                    + " UNION ALL SELECT view_name, comment, sql FROM duckdb_views()" + OURS)) {
+            for (ResultRow row :
+                    select("SELECT " + SCHEMA + "table_name AS name, comment, '' AS sql FROM duckdb_tables()" + OURS
+                            + " UNION ALL SELECT " + SCHEMA + "view_name, comment, sql FROM duckdb_views()" + OURS)) {
                 Entry entry = new Entry(row.text("name"), row.text("comment"), Strings.emptyToNull(row.text("sql")));
                 entries.put(key(entry.name()), entry);
             }

@@ -77,4 +77,8 @@ public record TableDefinition(
     public TableDefinition withLayout(@Nullable Layout newLayout) {
         return new TableDefinition(name, columns, description, newLayout, restricted, notes);
     }
+
+    public TableDefinition named(String other) {
+        return new TableDefinition(other, columns, description, layout, restricted, notes);
+    }
 }

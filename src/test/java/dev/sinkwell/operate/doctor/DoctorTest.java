@@ -472,4 +472,17 @@ class DoctorTest {
         }
         return findings;
     }
+
+    @Test
+    void theDatasetsOfSingleTablesAreCheckedToo() throws IOException {
+        bigQuery.createDataset("crm", "EU");
+        bigQuery.createDataset("far", "US");
+        file = Files.writeString(
+                folder.resolve("sinkwell.yaml"),
+                "sinkwell: {tables: {a: {dataset: crm}, b: {dataset: far}, c: {dataset: fresh}, d: {dataset: '{schema}'}}}");
+
+        assertThat(onlyFailure(BOTH).check()).isEqualTo("dataset far");
+        assertThat(find("dataset crm").verdict()).isEqualTo(Finding.Verdict.OK);
+        assertThat(find("dataset fresh").fix()).isEqualTo("bq mk --dataset --location=EU acme:fresh");
+    }
 }

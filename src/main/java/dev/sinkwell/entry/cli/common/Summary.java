@@ -10,6 +10,7 @@ import dev.sinkwell.table.Names;
 import dev.sinkwell.telemetry.Counts;
 import dev.sinkwell.telemetry.Log;
 import dev.sinkwell.warehouse.Warehouse;
+import dev.sinkwell.warehouse.sql.Dialect;
 import java.io.PrintWriter;
 import java.util.Collections;
 import java.util.Comparator;
@@ -17,6 +18,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Prints what a load or a maintenance pass did. Notes, doubts and errors go to standard error. */
 public record Summary(CommonOptions options, Sinkwell sinkwell) {
@@ -122,9 +125,12 @@ public record Summary(CommonOptions options, Sinkwell sinkwell) {
         String name = merged && warehouse.describe(names.table()).isPresent()
                 ? names.table()
                 : first.error() == null && warehouse.describe(names.state()).isPresent() ? names.latest() : names.log();
+        Dialect sql = warehouse.dialect();
         // No reserved word has an underscore in this place.
-        return name.matches("[a-z]+_\\w+") && !name.matches("(current|session|pivot|assert)_.*")
-                ? name
-                : warehouse.dialect().column(name);
+        return Stream.of(name.split("\\."))
+                .map(part -> part.matches("[a-z]+_\\w+") && !part.matches("(current|session|pivot|assert)_.*")
+                        ? part
+                        : sql.column(part))
+                .collect(Collectors.joining("."));
     }
 }

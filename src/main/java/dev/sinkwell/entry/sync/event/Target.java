@@ -63,18 +63,16 @@ public sealed interface Target {
 
         @Override
         public boolean hasLog(SourceTable table) {
-            return sinkwell.warehouse().describe(namesOf(table).log()).isPresent();
+            return sinkwell.warehouse()
+                    .describe(Names.of(sinkwell.settings(), table).log())
+                    .isPresent();
         }
 
         @Override
         public List<Doubt> doubts(SourceTable table) {
-            return plans.read(namesOf(table))
+            return plans.read(Names.of(sinkwell.settings(), table))
                     .map(plan -> TableDoubts.open(sinkwell.warehouse(), plan))
                     .orElse(List.of());
-        }
-
-        private Names namesOf(SourceTable table) {
-            return Names.of(sinkwell.settings().table(table).tableName(), table);
         }
 
         @Override

@@ -21,6 +21,7 @@ import dev.sinkwell.value.ColumnType;
 import dev.sinkwell.warehouse.sql.Column;
 import dev.sinkwell.warehouse.sql.Dialect;
 import dev.sinkwell.warehouse.sql.TableDefinition;
+import dev.sinkwell.warehouse.sql.TableId;
 import dev.sinkwell.warehouse.sql.Templates;
 import java.time.Duration;
 import java.time.Instant;
@@ -255,7 +256,7 @@ public final class Statements {
                         "table",
                         sql.table(plan.names().base()),
                         "name",
-                        sql.column(plan.names().table())));
+                        sql.column(TableId.of(plan.names().table()).name())));
     }
 
     public String historyView() {

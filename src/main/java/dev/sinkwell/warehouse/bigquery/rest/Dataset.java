@@ -7,9 +7,9 @@ import com.google.api.services.bigquery.model.DatasetReference;
 import com.google.common.base.Suppliers;
 import dev.sinkwell.config.BigQuerySettings;
 import dev.sinkwell.config.read.SettingsException;
+import dev.sinkwell.remote.StoreException;
 import dev.sinkwell.remote.google.GoogleAccess;
 import dev.sinkwell.remote.google.RestCalls;
-import java.io.IOException;
 import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -61,13 +61,32 @@ public final class Dataset {
         return known == null ? createIfMissing() : known;
     }
 
-    /** Returns the location. */
-    String createIfMissing() {
-        RestCalls.Call<String> read =
-                () -> api.datasets().get(project(), name).execute().getLocation();
-        String found = calls.unless(Set.of(RestCalls.NOT_FOUND), "read dataset " + name, read)
-                .or(() -> calls.unless(Set.of(RestCalls.EXISTS), "create dataset " + name, this::insert))
-                .orElseGet(() -> calls.get("read dataset " + name, read));
+    /** Another dataset is made beside this one, since a job reads only datasets of one location. */
+    void createIfMissing(String dataset) {
+        if (dataset.equals(name)) {
+            createIfMissing();
+            return;
+        }
+        String beside = location();
+        String found;
+        try {
+            found = readOrCreate(dataset, beside);
+        } catch (StoreException e) {
+            throw RestCalls.isDenial(e)
+                    ? new StoreException(
+                            e.getMessage() + "; make it and grant it like " + name
+                                    + ", which the module does for those in its variable datasets",
+                            e.getCause())
+                    : e;
+        }
+        if (!found.equalsIgnoreCase(beside)) {
+            throw new SettingsException("dataset " + dataset + " is in " + found + ", but must be in " + beside
+                    + " like " + name + "; have the setting dataset name another");
+        }
+    }
+
+    private String createIfMissing() {
+        String found = readOrCreate(name, wantedLocation);
         if (location == null && wantedLocation != null && !wantedLocation.equalsIgnoreCase(found)) {
             throw new SettingsException("sinkwell.bigquery.location is " + wantedLocation + ", but dataset " + name
                     + " is in " + found + " and cannot be moved; it accepts " + found + ", or name another dataset");
@@ -76,11 +95,19 @@ public final class Dataset {
         return found;
     }
 
-    private String insert() throws IOException {
-        var dataset = new com.google.api.services.bigquery.model.Dataset()
+    /** Returns the location. */
+    private String readOrCreate(String dataset, @Nullable String where) {
+        RestCalls.Call<String> read =
+                () -> api.datasets().get(project(), dataset).execute().getLocation();
+        var wanted = new com.google.api.services.bigquery.model.Dataset()
                 .setDatasetReference(
-                        new DatasetReference().setProjectId(project()).setDatasetId(name))
-                .setLocation(wantedLocation);
-        return api.datasets().insert(project(), dataset).execute().getLocation();
+                        new DatasetReference().setProjectId(project()).setDatasetId(dataset))
+                .setLocation(where);
+        return calls.unless(Set.of(RestCalls.NOT_FOUND), "read dataset " + dataset, read)
+                .or(() -> calls.unless(
+                        Set.of(RestCalls.EXISTS),
+                        "create dataset " + dataset,
+                        () -> api.datasets().insert(project(), wanted).execute().getLocation()))
+                .orElseGet(() -> calls.get("read dataset " + dataset, read));
     }
 }

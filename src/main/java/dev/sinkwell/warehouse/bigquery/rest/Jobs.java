@@ -20,6 +20,7 @@ import dev.sinkwell.warehouse.Job;
 import dev.sinkwell.warehouse.JobException;
 import dev.sinkwell.warehouse.JobState;
 import dev.sinkwell.warehouse.ResultRow;
+import dev.sinkwell.warehouse.sql.TableId;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -107,7 +108,7 @@ public final class Jobs {
                 .filter(statement -> Optional.ofNullable(statement.getConfiguration())
                         .map(JobConfiguration::getQuery)
                         .map(JobConfigurationQuery::getDestinationTable)
-                        .filter(target -> table.equals(target.getTableId()))
+                        .filter(target -> TableId.of(table).name().equals(target.getTableId()))
                         .isPresent())
                 .findFirst()
                 .map(JobList.Jobs::getStatistics)

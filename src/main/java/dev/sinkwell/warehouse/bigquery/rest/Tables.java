@@ -20,6 +20,7 @@ import dev.sinkwell.warehouse.TableChangedException;
 import dev.sinkwell.warehouse.sql.Column;
 import dev.sinkwell.warehouse.sql.Layout;
 import dev.sinkwell.warehouse.sql.TableDefinition;
+import dev.sinkwell.warehouse.sql.TableId;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -42,7 +43,8 @@ public final class Tables {
         this.dataset = dataset;
     }
 
-    public List<String> names() {
+    public List<String> names(String inDataset) {
+        TableId place = new TableId(inDataset, "");
         List<String> names = new ArrayList<>();
         String token = null;
         do {
@@ -50,17 +52,18 @@ public final class Tables {
             TableList page = dataset.calls
                     .unless(
                             MISSING,
-                            "list the tables of " + dataset.name,
+                            "list the tables of " + place.datasetOr(dataset.name),
                             () -> dataset.api
                                     .tables()
-                                    .list(dataset.project(), dataset.name)
+                                    .list(dataset.project(), place.datasetOr(dataset.name))
                                     .setMaxResults(1000L)
                                     .setPageToken(pageToken)
                                     .execute())
                     .orElseGet(TableList::new);
             if (page.getTables() != null) {
                 page.getTables()
-                        .forEach(table -> names.add(table.getTableReference().getTableId()));
+                        .forEach(table -> names.add(
+                                place.sibling(table.getTableReference().getTableId())));
             }
             token = page.getNextPageToken();
         } while (token != null);
@@ -68,7 +71,7 @@ public final class Tables {
     }
 
     public Optional<TableDefinition> describe(String name) {
-        return get(name).filter(table -> table.getView() == null).map(Tables::definition);
+        return get(name).filter(table -> table.getView() == null).map(this::definition);
     }
 
     public Activity activity(String name) {
@@ -170,7 +173,7 @@ public final class Tables {
         } else if (!query.equals(stored.getView().getQuery())) {
             explainingDenial(
                     "if it is an authorized view, changing it takes bigquery.datasets.update on dataset "
-                            + dataset.name,
+                            + datasetOf(name),
                     () -> patchOrFail(stored, wanted));
         }
     }
@@ -206,14 +209,26 @@ public final class Tables {
                 "read " + name,
                 () -> dataset.api
                         .tabledata()
-                        .list(dataset.project(), dataset.name, name)
+                        .list(
+                                dataset.project(),
+                                datasetOf(name),
+                                TableId.of(name).name())
                         .setPageToken(pageToken)
                         .setFormatOptionsUseInt64Timestamp(true)
                         .execute());
     }
 
-    private static TableDefinition definition(Table table) {
-        return Definitions.of(table).withNotes(ColumnNotes.of(table));
+    private String datasetOf(String table) {
+        return TableId.of(table).datasetOr(dataset.name);
+    }
+
+    private String nameOf(Table table) {
+        TableReference id = table.getTableReference();
+        return new TableId(id.getDatasetId().equals(dataset.name) ? "" : id.getDatasetId(), id.getTableId()).toString();
+    }
+
+    private TableDefinition definition(Table table) {
+        return Definitions.of(table).named(nameOf(table)).withNotes(ColumnNotes.of(table));
     }
 
     private Optional<Table> get(String name) {
@@ -222,32 +237,37 @@ public final class Tables {
                 "read table " + name,
                 () -> dataset.api
                         .tables()
-                        .get(dataset.project(), dataset.name, name)
+                        .get(
+                                dataset.project(),
+                                datasetOf(name),
+                                TableId.of(name).name())
                         .execute());
     }
 
     private boolean insert(String name, Table table) {
-        dataset.createIfMissing();
+        dataset.createIfMissing(datasetOf(name));
         table.setTableReference(new TableReference()
                 .setProjectId(dataset.project())
-                .setDatasetId(dataset.name)
-                .setTableId(name));
+                .setDatasetId(datasetOf(name))
+                .setTableId(TableId.of(name).name()));
         return dataset.calls
                 .unless(
                         Set.of(RestCalls.EXISTS),
                         "create " + name,
                         () -> dataset.api
                                 .tables()
-                                .insert(dataset.project(), dataset.name, table)
+                                .insert(dataset.project(), datasetOf(name), table)
                                 .execute())
                 .isPresent();
     }
 
     private boolean patch(Table stored, Table changes) {
-        String name = stored.getTableReference().getTableId();
+        TableReference table = stored.getTableReference();
         return dataset.calls
-                .unless(Set.of(RestCalls.STALE, RestCalls.NOT_FOUND), "change " + name, () -> {
-                    var request = dataset.api.tables().patch(dataset.project(), dataset.name, name, changes);
+                .unless(Set.of(RestCalls.STALE, RestCalls.NOT_FOUND), "change " + nameOf(stored), () -> {
+                    var request = dataset.api
+                            .tables()
+                            .patch(dataset.project(), table.getDatasetId(), table.getTableId(), changes);
                     request.getRequestHeaders().setIfMatch(stored.getEtag());
                     return request.execute();
                 })
@@ -256,7 +276,7 @@ public final class Tables {
 
     private void patchOrFail(Table stored, Table changes) {
         if (!patch(stored, changes)) {
-            throw new TableChangedException(stored.getTableReference().getTableId());
+            throw new TableChangedException(nameOf(stored));
         }
     }
 

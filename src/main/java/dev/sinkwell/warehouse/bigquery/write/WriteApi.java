@@ -7,6 +7,7 @@ import com.google.cloud.bigquery.storage.v1.BigQueryWriteSettings;
 import com.google.common.net.PercentEscaper;
 import dev.sinkwell.remote.google.GoogleAccess;
 import dev.sinkwell.warehouse.bigquery.rest.Dataset;
+import dev.sinkwell.warehouse.sql.TableId;
 import io.grpc.Metadata;
 import io.grpc.stub.MetadataUtils;
 import java.io.IOException;
@@ -53,7 +54,8 @@ public record WriteApi(URI address, Dataset dataset) {
     }
 
     String tablePath(String table) {
-        return "projects/" + dataset.project() + "/datasets/" + dataset.name + "/tables/" + table;
+        TableId id = TableId.of(table);
+        return "projects/" + dataset.project() + "/datasets/" + id.datasetOr(dataset.name) + "/tables/" + id.name();
     }
 
     String streamPath(String table, String stream) {

@@ -29,7 +29,7 @@ public final class EncodingWarehouse implements Warehouse {
     private final Map<String, TableDefinition> tables = new HashMap<>();
 
     @Override
-    public List<String> tableNames() {
+    public List<String> tableNames(String dataset) {
         return List.copyOf(tables.keySet());
     }
 
