@@ -96,6 +96,24 @@ public record Change(
                 topic);
     }
 
+    /** The same change with other contents, and no old image. */
+    public Change withImages(Op newOp, Row newRow, @Nullable Row newKey) {
+        return new Change(
+                table,
+                newOp,
+                newRow,
+                null,
+                newKey,
+                position,
+                sourceTime,
+                origin,
+                plain,
+                tentative,
+                evidence,
+                null,
+                topic);
+    }
+
     public Change withOtherKey(Row other) {
         return new Change(
                 table, op, row, before, key, position, sourceTime, origin, plain, tentative, evidence, other, topic);

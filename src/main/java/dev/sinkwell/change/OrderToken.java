@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Writes {@code _cdc_order_token}: {@code epoch.position.transport[.mark]}, which sorts bytewise as the changes
- * happened. This is a stored format that the SQL templates read; docs/storage.md specifies it.
+ * happened. This is a stored format that the SQL templates read; docs/contributing/stored-formats.md specifies it.
  */
 public final class OrderToken {
     /** Ends the token of a tombstone among rows that a position or a time orders. The SQL ranks it by its transport. */

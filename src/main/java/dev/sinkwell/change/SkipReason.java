@@ -19,6 +19,8 @@ public enum SkipReason {
     EMPTY,
     EXCLUDED_TABLE,
     FILTERED,
+    /** A change of an erased key, from before the erasure. */
+    ERASED,
     /** An event of Cloud Storage that brings no object to load. */
     STORAGE_EVENT;
 

@@ -173,16 +173,34 @@ public final class DeadLetters {
 
     /** Removes one letter, having stored the others of its file anew. */
     public void remove(String id) {
-        for (LetterFile file : files(Selection.of(id)).toList()) {
-            List<StoredLetter> all = readable(file).toList();
-            List<DeadLetter> others = all.stream()
-                    .filter(stored -> !stored.id().equals(id))
-                    .map(StoredLetter::letter)
-                    .toList();
-            if (others.size() < all.size()) {
-                replace(others);
-                storage.remove(file.name());
-            }
+        files(Selection.of(id)).toList().forEach(file -> remove(file, Set.of(id)));
+    }
+
+    /** The same for those of these letters that are in the file. */
+    public void remove(LetterFile file, Set<String> ids) {
+        List<StoredLetter> all = readable(file).toList();
+        List<DeadLetter> others = all.stream()
+                .filter(stored -> !ids.contains(stored.id()))
+                .map(StoredLetter::letter)
+                .toList();
+        if (others.size() < all.size()) {
+            replace(others);
+            storage.remove(file.name());
+        }
+    }
+
+    /** Whether the file was stored while the settings hid no column. Only then is a letter's hash that of its bytes alone. */
+    public boolean isClear(LetterFile file) {
+        return open(file).stream()
+                .limit(1)
+                .anyMatch(
+                        stored -> StoredLetter.of(stored.letter(), null).hash().equals(stored.hash()));
+    }
+
+    /** Stores the file's letters as the settings now have it, which is encrypted if they hide a column. */
+    public void storeAgain(LetterFile file) {
+        if (!replace(open(file).stream().map(StoredLetter::letter).toList()).contains(location(file))) {
+            storage.remove(file.name());
         }
     }
 

@@ -18,7 +18,7 @@ import java.util.Objects;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
-/** The line of JSON that describes a stored letter. This is a stored format, which docs/storage.md specifies. */
+/** The line of JSON that describes a stored letter. This is a stored format, which docs/contributing/stored-formats.md specifies. */
 final class LetterHeaders {
     private static final long FORMAT = 1;
 

@@ -81,7 +81,7 @@ public final class Sinkwell implements AutoCloseable {
         return new Ingest(
                 settings,
                 new Destinations(settings, transforms, key),
-                new LogWriter(warehouse, appends),
+                new LogWriter(warehouse, appends, clock),
                 letters,
                 skips,
                 clock);

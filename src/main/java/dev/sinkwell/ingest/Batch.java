@@ -24,6 +24,7 @@ import dev.sinkwell.message.model.RawRecord;
 import dev.sinkwell.table.schema.SchemaChange;
 import dev.sinkwell.table.schema.TableChange;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -52,6 +53,7 @@ final class Batch {
     private final SetMultimap<Destination, String> declaredColumns = LinkedHashMultimap.create();
     private final Set<RecordCounter> withSchemaChanges = new HashSet<>();
     private final Set<Destination> lookedUp = new HashSet<>();
+    private final Map<Destination, Boolean> withErasures = new HashMap<>();
 
     /** A table that fails is left alone for the rest of the batch, and the others go on. */
     private final Map<Destination, RuntimeException> failedTables = new ConcurrentHashMap<>();
@@ -150,7 +152,16 @@ final class Batch {
             if (failure != null) {
                 throw failure;
             }
-            PreparedChange prepared = prepare(destination, change);
+            PreparedChange prepared;
+            try {
+                prepared = prepare(destination, change);
+            } catch (BadRecordException e) {
+                if (!hasErasures(destination) || !logs.isErased(destination, change)) {
+                    throw e;
+                }
+                outcome.skip = SkipReason.ERASED;
+                return;
+            }
             if (prepared != null) {
                 pending.computeIfAbsent(destination, unused -> new ArrayList<>())
                         .add(new Pending(prepared, outcome));
@@ -163,6 +174,11 @@ final class Batch {
             failedTables.put(destination, e);
             outcome.counter.fail(e);
         }
+    }
+
+    /** Asked once, since a table without a log is looked for each time. */
+    private boolean hasErasures(Destination destination) {
+        return withErasures.computeIfAbsent(destination, logs::hasErasures);
     }
 
     /** A filter may fail only for want of a rename that another instance has seen. */
@@ -245,6 +261,7 @@ final class Batch {
     /** Tables are written side by side, and may share a record or a message. */
     private synchronized void settle(String table, List<Pending> changes, LogWriter.WriteResult result, long nanos) {
         result.refused().forEach((index, cause) -> changes.get(index).outcome().refuse(table, cause));
+        result.erased().stream().forEach(index -> changes.get(index).outcome().skip = SkipReason.ERASED);
         result.written().stream().forEach(index -> changes.get(index).outcome().appendNanos = nanos);
     }
 

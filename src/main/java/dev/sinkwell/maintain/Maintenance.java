@@ -14,6 +14,7 @@ import dev.sinkwell.maintain.schedule.TableSchedule;
 import dev.sinkwell.maintain.session.Mode;
 import dev.sinkwell.maintain.session.TableSession;
 import dev.sinkwell.remote.Deadline;
+import dev.sinkwell.remote.StoreException;
 import dev.sinkwell.table.Catalog;
 import dev.sinkwell.table.Names;
 import dev.sinkwell.warehouse.Warehouse;
@@ -74,6 +75,15 @@ public final class Maintenance {
                                 .toList());
             }
             return new Report(done.stream().map(TableResult::report).toList());
+        }
+    }
+
+    /** For a command that cannot go on unless these tables are merged. */
+    public void runOrThrow(Mode mode, Predicate<Names> which) {
+        for (TableReport table : run(mode, Instant.MAX, which).tables()) {
+            if (table.error() != null) {
+                throw new StoreException(table.table() + ": " + table.error(), null);
+            }
         }
     }
 

@@ -136,12 +136,7 @@ public final class Rebuild {
     }
 
     private void maintain(Mode mode) {
-        for (TableReport table :
-                maintenance.run(mode, Instant.MAX, session.names::equals).tables()) {
-            if (table.error() != null) {
-                throw new StoreException(table.table() + ": " + table.error(), null);
-            }
-        }
+        maintenance.runOrThrow(mode, session.names::equals);
     }
 
     private StoreException refusal(String reason) {

@@ -61,6 +61,11 @@ public final class Catalog {
                 .toList();
     }
 
+    /** Has each log read again before it is next used. */
+    public void forget() {
+        seen.clear();
+    }
+
     public boolean remembers(Names names) {
         return seen.containsKey(names.log());
     }

@@ -1,8 +1,11 @@
 package dev.sinkwell.table;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Suppliers;
+import dev.sinkwell.change.Change;
+import dev.sinkwell.change.OrderToken;
 import dev.sinkwell.change.SourceTable;
 import dev.sinkwell.limit.Limit;
 import dev.sinkwell.table.TableFacts.Flag;
@@ -141,6 +144,21 @@ public final class Mapping {
     /** Whether the log has change events of another source than its owner. */
     public boolean hasSeveralSources() {
         return facts.has(Flag.SHARDS);
+    }
+
+    /** Whether keys have been erased, which {@link ErasedKeys} then holds. */
+    public boolean hasErasures() {
+        return facts.has(Flag.ERASURES);
+    }
+
+    public Mapping withErasures() {
+        return with(facts.with(Flag.ERASURES), revision + 1);
+    }
+
+    /** The order token that the change gets here, but for its epoch. */
+    public String tokenOf(Change change) {
+        return new OrderToken(change.origin().transport(), List.of(), requireNonNullElse(tokensFrom(), Instant.MAX))
+                .of(change);
     }
 
     /** About when a tombstone last came that could not be given its table or its place; null if none has. */

@@ -6,7 +6,7 @@ import dev.sinkwell.warehouse.Warehouse;
 import dev.sinkwell.warehouse.sql.Column;
 import java.util.List;
 
-/** Sinkwell's own columns. The SQL templates name them too, and docs/storage.md says what each holds. */
+/** Sinkwell's own columns. The SQL templates name them too, and docs/contributing/stored-formats.md says what each holds. */
 public final class Meta {
     public static final Column INGESTED_AT = new Column(Warehouse.INGESTED_AT, ColumnType.TIMESTAMP);
     public static final Column REVISION = new Column("_cdc_revision", ColumnType.INT64);

@@ -132,6 +132,11 @@ public record Names(String base, int version, boolean aliased) {
         return own("state");
     }
 
+    /** Counted from 1. */
+    public String erasedKeys(int number) {
+        return own("erased_" + number);
+    }
+
     public String backups() {
         return own("backups");
     }

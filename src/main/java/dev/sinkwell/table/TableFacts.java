@@ -20,7 +20,8 @@ record TableFacts(
         REKEYED,
         PARTIAL,
         TOMBSTONES,
-        SHARDS;
+        SHARDS,
+        ERASURES;
 
         String member() {
             return name().toLowerCase(Locale.ROOT);

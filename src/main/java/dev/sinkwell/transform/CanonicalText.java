@@ -9,10 +9,10 @@ import java.util.List;
 import java.util.Map;
 
 /** One text for equal values, whatever their type: 7, 7.0 and "7" hash alike, and find the same row of a file. */
-final class CanonicalText {
+public final class CanonicalText {
     private CanonicalText() {}
 
-    static String of(Object value) {
+    public static String of(Object value) {
         BigDecimal number = Decimals.of(value);
         if (number != null) {
             return Decimals.plain(number);

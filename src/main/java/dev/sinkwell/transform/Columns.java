@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Excludes, masks, hashes and renames the columns of a row image. */
 final class Columns {
-    private static final String MASK = "****";
+    private static final String MASK = Transforms.MASK;
     private static final NoValue NOT_HASHED =
             new NoValue.Unfit(Json.write(MASK), "not hashed, because its type cannot hold what came");
     private static final int MOST_REMEMBERED = 20_000;

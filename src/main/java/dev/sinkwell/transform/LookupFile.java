@@ -32,7 +32,7 @@ import java.util.zip.GZIPInputStream;
  * Reads a lookup file, as CSV or as JSON by its content. Its faults are not a record's, so they fail the message, which
  * comes again. They never quote the file, which may list the values of a hidden column.
  */
-final class LookupFile {
+public final class LookupFile {
     private static final String IN_A_BUCKET = "gs://";
 
     record Line(long number, Row row) {}
@@ -42,14 +42,27 @@ final class LookupFile {
 
     private final String location;
     private final CloudStorage storage;
+    private final String called;
+    private final String setting;
 
     LookupFile(String location, Settings settings) {
+        this(location, settings, "lookup file", "enrich");
+    }
+
+    /** For a file of the same kinds with another use: what it is {@code called}, and the setting or option that names it. */
+    public LookupFile(String location, Settings settings, String called, String setting) {
+        this.called = called;
+        this.setting = setting;
         this.location = location;
         this.storage = new CloudStorage(settings.storageEndpoint(), settings.retryFor());
     }
 
     String location() {
         return location;
+    }
+
+    public List<Row> rows(Collection<String> wanted) {
+        return read(wanted).lines().stream().map(Line::row).toList();
     }
 
     /** The rows, in which each wanted column is spelt as it was asked for. */
@@ -67,17 +80,17 @@ final class LookupFile {
             return new Content(lines, lines.isEmpty());
         } catch (NoSuchFileException e) {
             throw new UncheckedIOException(
-                    "there is no lookup file " + location + "; put it there, or correct enrich", e);
+                    "there is no " + called + " " + location + "; put it there, or correct " + setting, e);
         } catch (CharacterCodingException e) {
             throw new UncheckedIOException(
-                    "the lookup file " + location + " is neither UTF-8 nor UTF-16; save it as UTF-8", e);
+                    "the " + called + " " + location + " is neither UTF-8 nor UTF-16; save it as UTF-8", e);
         } catch (IOException e) {
-            throw new UncheckedIOException("could not read the lookup file " + location + ": " + e, e);
+            throw new UncheckedIOException("could not read the " + called + " " + location + ": " + e, e);
         }
     }
 
     UncheckedIOException unusable(long line, String problem) {
-        String message = "the lookup file " + location + " cannot be used, at line " + line + ": " + problem;
+        String message = "the " + called + " " + location + " cannot be used, at line " + line + ": " + problem;
         return new UncheckedIOException(message, new IOException(problem));
     }
 
@@ -104,7 +117,7 @@ final class LookupFile {
     void require(Collection<String> wanted, Collection<String> names, long line) {
         for (String name : wanted) {
             if (!names.contains(name)) {
-                throw unusable(line, "there is no column " + Json.write(name) + "; add it, or correct enrich");
+                throw unusable(line, "there is no column " + Json.write(name) + "; add it, or correct " + setting);
             }
         }
     }

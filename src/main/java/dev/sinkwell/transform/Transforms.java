@@ -15,6 +15,11 @@ import org.jspecify.annotations.Nullable;
 
 /** The transforms of every table. Making it checks their settings. */
 public final class Transforms {
+    /** What a masked column holds, and what a hashed one does. */
+    public static final String MASK = "****";
+
+    public static final String HASH_PATTERN = "^[0-9a-f]{64}$";
+
     private final Settings settings;
 
     private final Supplier<Optional<KeyedHash>> hash;

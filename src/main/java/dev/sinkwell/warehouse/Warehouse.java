@@ -102,6 +102,9 @@ public interface Warehouse extends Appender, AutoCloseable {
         return false;
     }
 
+    /** Leaves no bytes of deleted or replaced values, where that is in Sinkwell's hands. */
+    default void purge() {}
+
     /** Fails unless the warehouse answers. */
     void ping();
 

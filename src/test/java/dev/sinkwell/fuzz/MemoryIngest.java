@@ -35,7 +35,7 @@ final class MemoryIngest {
         ingest = new Ingest(
                 settings,
                 new Destinations(settings, new Transforms(settings), List.of()),
-                new LogWriter(warehouse, new DependencyHealth()),
+                new LogWriter(warehouse, new DependencyHealth(), Clock.systemUTC()),
                 all -> all.stream().map(this::store).toList(),
                 new SkipLog(warehouse, clock),
                 clock);

@@ -25,7 +25,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The packaged application against bqemulator, which {@code .ci/steps/emulator} starts. See docs/testing.md. */
+/** The packaged application against bqemulator, which {@code .ci/steps/emulator} starts. See docs/contributing/testing.md. */
 class EmulatorIT {
     private static final String PROJECT = "acme";
     private static final String[] FIELDS = {

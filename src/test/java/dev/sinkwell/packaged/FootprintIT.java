@@ -18,7 +18,7 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Prints the figures of docs/deploying.md. It asserts only that each push was stored, and no build runs it. */
+/** Prints the figures of docs/storage.md. It asserts only that each push was stored, and no build runs it. */
 class FootprintIT {
     private static final int RUNS = 11;
     private static final int PUSHES = 200;

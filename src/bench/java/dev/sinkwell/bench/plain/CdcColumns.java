@@ -4,7 +4,7 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.function.BiConsumer;
 
-/** Fills in the {@code _cdc_} columns of one message's rows, as docs/storage.md has them for streamed changes. */
+/** Fills in the {@code _cdc_} columns of one message's rows, as docs/contributing/stored-formats.md has them for streamed changes. */
 public final class CdcColumns {
     private final long ingestedAt = System.currentTimeMillis() * 1000;
     private final String subscription;

@@ -13,6 +13,8 @@ import dev.sinkwell.entry.cli.checks.VerifyCommand;
 import dev.sinkwell.entry.cli.common.ExitStatus;
 import dev.sinkwell.entry.cli.deadletters.DeadLettersCommand;
 import dev.sinkwell.entry.cli.doubts.DoubtsCommand;
+import dev.sinkwell.entry.cli.erase.EraseCommand;
+import dev.sinkwell.entry.cli.erase.MaskCommand;
 import dev.sinkwell.entry.cli.load.DemoCommand;
 import dev.sinkwell.entry.cli.load.LoadCommand;
 import dev.sinkwell.entry.cli.messaging.KafkaCommand;
@@ -55,6 +57,8 @@ import picocli.CommandLine.Command;
             VerifyCommand.class,
             DoubtsCommand.class,
             RebuildCommand.class,
+            EraseCommand.class,
+            MaskCommand.class,
             MigrateCommand.class,
             PullCommand.class,
             KafkaCommand.class,

@@ -25,6 +25,7 @@ import dev.sinkwell.telemetry.DependencyHealth;
 import dev.sinkwell.warehouse.Appender;
 import dev.sinkwell.warehouse.TableChangedException;
 import dev.sinkwell.warehouse.Warehouse;
+import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -48,16 +49,22 @@ public final class LogWriter {
     private final Appender appender;
     private final Catalog catalog;
     private final DependencyHealth health;
+    private final ErasureWatch erasures;
 
-    public LogWriter(Warehouse warehouse, DependencyHealth health) {
-        this(warehouse, warehouse, new Catalog(warehouse), health);
+    public LogWriter(Warehouse warehouse, DependencyHealth health, Clock clock) {
+        this.warehouse = warehouse;
+        this.health = health;
+        appender = warehouse;
+        catalog = new Catalog(warehouse);
+        erasures = new ErasureWatch(catalog, clock);
     }
 
-    private LogWriter(Warehouse warehouse, Appender appender, Catalog catalog, DependencyHealth health) {
-        this.warehouse = warehouse;
+    private LogWriter(LogWriter like, Appender appender) {
         this.appender = appender;
-        this.catalog = catalog;
-        this.health = health;
+        warehouse = like.warehouse;
+        catalog = like.catalog;
+        health = like.health;
+        erasures = like.erasures;
     }
 
     public Warehouse warehouse() {
@@ -70,11 +77,11 @@ public final class LogWriter {
 
     /** A writer to the same logs, whose rows take another way. */
     public LogWriter through(Appender other) {
-        return new LogWriter(warehouse, other, catalog, health);
+        return new LogWriter(this, other);
     }
 
-    /** By their indexes, the changes that had rows to write, and those that can never be stored. The rest are skipped. */
-    public record WriteResult(BitSet written, Map<Integer, BadRecordException> refused) {}
+    /** By their indexes, the changes that had rows to write, those of erased keys, and those that can never be stored. The rest are skipped. */
+    public record WriteResult(BitSet written, BitSet erased, Map<Integer, BadRecordException> refused) {}
 
     /** Writes to known logs side by side. New ones follow in turn, so that the message's order decides who makes them. */
     public void forEach(Collection<Destination> destinations, Consumer<Destination> write) {
@@ -124,11 +131,25 @@ public final class LogWriter {
 
     /** Stores changes of one source table. */
     public WriteResult write(Destination destination, List<PreparedChange> changes) {
-        WriteResult result = new WriteResult(new BitSet(), new TreeMap<>());
+        WriteResult result = new WriteResult(new BitSet(), new BitSet(), new TreeMap<>());
         for (int next = 0; next < changes.size(); ) {
             next = writeFrom(next, destination, changes, result);
         }
         return result;
+    }
+
+    public boolean hasErasures(Destination destination) {
+        erasures.lookIfDue();
+        Mapping mapping = catalog.remembered(destination.names()).mapping();
+        return mapping != null && mapping.hasErasures();
+    }
+
+    /** For a change that the transforms refuse, which must not come back as a dead letter either. */
+    public boolean isErased(Destination destination, Change change) {
+        LogTable log = catalog.remembered(destination.names());
+        Mapping mapping = log.mapping();
+        return mapping != null
+                && erasures.filterOf(log).remainder(destination.preparation().asFarAsPossible(change), mapping) == null;
     }
 
     /** Empty while the table has no log. */
@@ -173,6 +194,7 @@ public final class LogWriter {
 
     /** No change is held back for a column that is new only to this instance. */
     private LogTable logToStartWith(Destination destination, List<PreparedChange> changes) {
+        erasures.lookIfDue();
         LogTable log = catalog.remembered(destination.names());
         if (!log.hasColumns()) {
             return log.mapping() == null ? log : catalog.read(destination.names());
@@ -222,8 +244,13 @@ public final class LogWriter {
         Map<Integer, BadRecordException> refused = new TreeMap<>();
         int next = first;
         LimitSettings limits = settings.limits();
+        ErasureFilter erased = erasures.filterOf(log);
         for (; next < changes.size() && !rows.isFull(); next++) {
-            Change change = changes.get(next).change();
+            Change change = erased.remainder(changes.get(next).change(), known);
+            if (change == null) {
+                result.erased().set(next);
+                continue;
+            }
             if (unprepared.containsKey(next)) {
                 refused.put(next, unprepared.get(next));
                 continue;

@@ -10,7 +10,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * What a partition's writer leaves for the next in the committed offset's metadata; docs/storage.md specifies it.
+ * What a partition's writer leaves for the next in the committed offset's metadata; docs/contributing/stored-formats.md specifies it.
  *
  * @param since no row from the committed offset on was stamped before this
  * @param streams by log, the last stream that was opened to it, while that is open or rows from the committed offset

@@ -1,13 +1,16 @@
 package dev.sinkwell.ingest.route;
 
 import dev.sinkwell.change.Change;
+import dev.sinkwell.change.Op;
 import dev.sinkwell.change.SourceTable;
 import dev.sinkwell.config.DeclaredType;
 import dev.sinkwell.config.TableSettings;
 import dev.sinkwell.ingest.convert.Conversions;
 import dev.sinkwell.ingest.convert.DeclaredTimes;
+import dev.sinkwell.limit.BadRecordException;
 import dev.sinkwell.transform.Transform;
 import dev.sinkwell.transform.Transforms;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -47,5 +50,19 @@ public final class Preparation {
         transformed.row().setPartial(change.row().isPartial());
         Change ordered = declaresTimes ? DeclaredTimes.apply(transformed, settings) : transformed;
         return new PreparedChange(ordered, sourceColumns.of(change), this, change);
+    }
+
+    /** The change's key and order as the table would have them, also where the transforms refuse the change. */
+    public Change asFarAsPossible(Change change) {
+        // Nothing is evaluated on a delete.
+        for (Change tried : List.of(change, change.withImages(Op.DELETE, change.row(), change.key()))) {
+            try {
+                PreparedChange prepared = prepare(tried);
+                return prepared == null ? change : prepared.change();
+            } catch (BadRecordException refused) {
+                // Then less of it is tried.
+            }
+        }
+        return change;
     }
 }

@@ -12,7 +12,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** Writes {@code _cdc_move}, by which maintenance notices a key change. docs/storage.md specifies it. */
+/** Writes {@code _cdc_move}, by which maintenance notices a key change. docs/contributing/stored-formats.md specifies it. */
 final class MoveMarks {
     private static final int ID_LENGTH = 16;
 

@@ -14,9 +14,9 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Writes {@code _cdc_before}: the values that an update replaced, from which a key that is named later finds the row
- * that the update left. docs/storage.md specifies it.
+ * that the update left. docs/contributing/stored-formats.md specifies it.
  */
-final class OldValues {
+public final class OldValues {
     /** Marks the delete that ingest adds for an old key, which means nothing under another key. */
     static final String OF_ABANDONED_KEY = ";";
 
@@ -65,7 +65,7 @@ final class OldValues {
         }
     }
 
-    private static String spell(@Nullable Object value) {
+    public static String spell(@Nullable Object value) {
         if (value == null) {
             return "";
         }

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Doubt(Kind kind, String table, String column, String cause, Instant since, String evidence, String cure) {
 
-    /** The codes are stored, and docs/incidents.md explains each. */
+    /** The codes are stored, and docs/recovery.md explains each. */
     public enum Kind {
         VANISHED_ROWS,
         MISSING_FROM_SNAPSHOT,

@@ -3,7 +3,7 @@ package dev.sinkwell.maintain.schedule;
 import dev.sinkwell.maintain.plan.Plan;
 import java.time.Duration;
 
-/** What a merge may be billed on demand, going by sizes alone. docs/cost.md has BigQuery's rules. */
+/** What a merge may be billed on demand, going by sizes alone. docs/contributing/cost-model.md has BigQuery's rules. */
 public final class MergeEstimate {
     /** For each table that a statement names. */
     static final long LEAST_BILL = 10L << 20;

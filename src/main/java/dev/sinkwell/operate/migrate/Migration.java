@@ -9,8 +9,6 @@ import dev.sinkwell.maintain.plan.Plan;
 import dev.sinkwell.maintain.plan.Plans;
 import dev.sinkwell.maintain.plan.State;
 import dev.sinkwell.maintain.plan.Tail;
-import dev.sinkwell.maintain.report.Report;
-import dev.sinkwell.maintain.report.TableReport;
 import dev.sinkwell.maintain.session.Mode;
 import dev.sinkwell.maintain.sql.merge.BackfillStatements;
 import dev.sinkwell.maintain.sql.merge.Statements;
@@ -137,13 +135,7 @@ public final class Migration {
     }
 
     private void maintain() {
-        Report report =
-                maintenance.run(Mode.NOW, Instant.MAX, table -> table.base().equals(names.base()));
-        for (TableReport table : report.tables()) {
-            if (table.error() != null) {
-                throw new StoreException(table.table() + ": " + table.error(), null);
-            }
-        }
+        maintenance.runOrThrow(Mode.NOW, table -> table.base().equals(names.base()));
     }
 
     private long rowsSince(Plan plan, @Nullable Instant checkpoint) {

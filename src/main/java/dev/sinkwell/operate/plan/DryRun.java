@@ -58,7 +58,7 @@ public final class DryRun {
         ingest = new Ingest(
                 settings,
                 new Destinations(settings, new Transforms(settings), key),
-                new LogWriter(warehouse, new DependencyHealth()),
+                new LogWriter(warehouse, new DependencyHealth(), Clock.systemUTC()),
                 all -> all.stream().map(this::note).toList(),
                 new SkipLog(warehouse, clock),
                 clock);

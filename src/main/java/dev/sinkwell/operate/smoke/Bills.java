@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** Sets what was billed beside the rules of docs/cost.md. The tables are tiny, so those come to their minimums. */
+/** Sets what was billed beside the rules of docs/contributing/cost-model.md. The tables are tiny, so those come to their minimums. */
 final class Bills {
     private static final long MIB = 1L << 20;
     private static final long MINIMUM = 10 * MIB;

@@ -21,6 +21,7 @@ import dev.sinkwell.value.MemoryEstimate;
 import dev.sinkwell.value.Row;
 import dev.sinkwell.warehouse.Warehouse;
 import java.sql.SQLException;
+import java.time.Clock;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -53,7 +54,7 @@ final class Repair {
         this.pass = pass;
         Warehouse warehouse = plans.catalog().warehouse();
         place = RepairPlace.in(warehouse, plan);
-        log = new LogWriter(warehouse, new DependencyHealth());
+        log = new LogWriter(warehouse, new DependencyHealth(), Clock.systemUTC());
         destination = new Destinations(plans.settings(), transforms, List.of())
                 .all(plan.mapping().owner().source()).stream()
                         .filter(one -> one.names().log().equals(plan.names().log()))

@@ -8,7 +8,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How one table stands. docs/operations.md says what each field means.
+ * How one table stands. docs/command-line.md says what each field means.
  *
  * @param table empty for the dead letters that name none
  * @param error why the table could not be read

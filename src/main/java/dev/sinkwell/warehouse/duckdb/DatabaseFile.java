@@ -11,6 +11,7 @@ import dev.sinkwell.telemetry.Log;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -33,18 +34,27 @@ import org.jspecify.annotations.Nullable;
  */
 final class DatabaseFile implements AutoCloseable {
     private static final int FORMAT = 1;
+    private static final String FILE = "warehouse.duckdb";
     private static final Duration PATIENCE = Duration.ofSeconds(60);
     private static final Duration IDLE = Duration.ofSeconds(2);
     private static final long POLL_MILLIS = 50;
 
     @FunctionalInterface
     interface Work<T> {
-        T apply(DuckDBConnection connection) throws SQLException;
+        T apply(DuckDBConnection connection) throws SQLException, IOException;
     }
 
-    private record Shared(ReentrantLock lock, CatalogCache catalog) {}
+    private static final class Shared {
+        final ReentrantLock lock = new ReentrantLock(true);
+        final CatalogCache catalog = new CatalogCache();
 
-    /** Within one process, DuckDB lets several hold the same file open. */
+        @Nullable
+        DuckDBConnection database;
+
+        long lastUse;
+    }
+
+    /** Within one process, all who use a file share its connection, so that none is left with a file that was replaced. */
     private static final Cache<Path, Shared> BY_FOLDER =
             Caches.builder().weakValues().build();
 
@@ -57,20 +67,17 @@ final class DatabaseFile implements AutoCloseable {
         return thread;
     });
     private final Future<?> watch;
-    private @Nullable DuckDBConnection database;
-    private long lastUse;
 
     DatabaseFile(Path folder) {
         this.folder = folder.toAbsolutePath();
-        shared = BY_FOLDER.get(
-                this.folder.normalize(), unused -> new Shared(new ReentrantLock(true), new CatalogCache()));
+        shared = BY_FOLDER.get(this.folder.normalize(), unused -> new Shared());
         turnWanted = this.folder.resolve("turn-wanted");
         watch = watcher.scheduleWithFixedDelay(this::letGo, POLL_MILLIS, POLL_MILLIS, TimeUnit.MILLISECONDS);
     }
 
     /** Runs the work on a connection of its own, so that no temporary table or open transaction outlives it. */
     <T> T use(Work<T> work) {
-        shared.lock().lock();
+        shared.lock.lock();
         boolean failed = true;
         try (DuckDBConnection connection = opened().duplicate()) {
             T result = work.apply(connection);
@@ -84,18 +91,38 @@ final class DatabaseFile implements AutoCloseable {
             if (failed) {
                 catalog().clear();
             }
-            lastUse = System.nanoTime();
-            shared.lock().unlock();
+            shared.lastUse = System.nanoTime();
+            shared.lock.unlock();
         }
+    }
+
+    /**
+     * Copies what is in use to a new file, and puts that in the old one's place: DuckDB only marks a row as deleted. Both stay
+     * locked until then, and a crash leaves one of them whole.
+     */
+    void rewrite() {
+        use(connection -> {
+            Path copy = folder.resolve("rewritten.duckdb");
+            try (Statement statement = connection.createStatement()) {
+                Files.deleteIfExists(copy);
+                Files.deleteIfExists(Path.of(copy + ".wal"));
+                statement.execute("CHECKPOINT; ATTACH " + new DuckDbDialect().text(copy.toString()) + " AS _cdc_copy");
+                statement.execute(
+                        "COPY FROM DATABASE warehouse TO _cdc_copy; CHECKPOINT _cdc_copy; PRAGMA disable_checkpoint_on_shutdown");
+                return Files.move(copy, folder.resolve(FILE), StandardCopyOption.ATOMIC_MOVE);
+            } finally {
+                disconnect();
+            }
+        });
     }
 
     /** Good for as long as the file stays open, since no other process can write meanwhile. */
     CatalogCache catalog() {
-        return shared.catalog();
+        return shared.catalog;
     }
 
     private DuckDBConnection opened() throws SQLException, IOException {
-        if (database == null) {
+        if (shared.database == null) {
             Files.createDirectories(folder);
             DuckDBConnection connection = connectInTurn();
             catalog().clear();
@@ -105,9 +132,9 @@ final class DatabaseFile implements AutoCloseable {
                 connection.close();
                 throw e;
             }
-            database = connection;
+            shared.database = connection;
         }
-        return database;
+        return shared.database;
     }
 
     private DuckDBConnection connectInTurn() throws SQLException, IOException {
@@ -127,8 +154,7 @@ final class DatabaseFile implements AutoCloseable {
         try {
             // DriverManager would load every other driver too.
             Connection connection = Failsafe.with(whileLocked)
-                    .get(() ->
-                            new DuckDBDriver().connect("jdbc:duckdb:" + folder.resolve("warehouse.duckdb"), options));
+                    .get(() -> new DuckDBDriver().connect("jdbc:duckdb:" + folder.resolve(FILE), options));
             Files.deleteIfExists(turnWanted);
             return connection.unwrap(DuckDBConnection.class);
         } catch (FailsafeException e) {
@@ -161,10 +187,10 @@ final class DatabaseFile implements AutoCloseable {
     }
 
     private void letGo() {
-        shared.lock().lock();
+        shared.lock.lock();
         try {
-            boolean wanted = database != null && Files.deleteIfExists(turnWanted);
-            if (wanted || System.nanoTime() - lastUse > IDLE.toNanos()) {
+            boolean wanted = shared.database != null && Files.deleteIfExists(turnWanted);
+            if (wanted || System.nanoTime() - shared.lastUse > IDLE.toNanos()) {
                 disconnect();
             }
             if (wanted) {
@@ -174,13 +200,13 @@ final class DatabaseFile implements AutoCloseable {
         } catch (SQLException | IOException e) {
             Log.warn("could not let go of the warehouse: " + Log.describe(e), Map.of());
         } finally {
-            shared.lock().unlock();
+            shared.lock.unlock();
         }
     }
 
     private void disconnect() throws SQLException {
-        DuckDBConnection open = database;
-        database = null;
+        DuckDBConnection open = shared.database;
+        shared.database = null;
         if (open != null) {
             open.close();
         }
@@ -190,13 +216,13 @@ final class DatabaseFile implements AutoCloseable {
     public void close() {
         watch.cancel(false);
         watcher.shutdown();
-        shared.lock().lock();
+        shared.lock.lock();
         try {
             disconnect();
         } catch (SQLException e) {
             throw new StoreException("could not close the warehouse: " + Log.describe(e), e);
         } finally {
-            shared.lock().unlock();
+            shared.lock.unlock();
         }
     }
 }

@@ -148,6 +148,11 @@ final class DuckDbWarehouse implements Warehouse {
     }
 
     @Override
+    public void purge() {
+        file.rewrite();
+    }
+
+    @Override
     public void ping() {
         file.use(Connection::isClosed);
     }

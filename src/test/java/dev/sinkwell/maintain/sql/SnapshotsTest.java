@@ -14,6 +14,7 @@ import dev.sinkwell.ingest.PartitionIngest;
 import dev.sinkwell.ingest.SkipLog;
 import dev.sinkwell.loopback.LoopbackBigQuery;
 import dev.sinkwell.maintain.plan.Plans;
+import dev.sinkwell.operate.erase.Erasing;
 import dev.sinkwell.operate.migrate.Migration;
 import dev.sinkwell.operate.plan.BillEstimate;
 import dev.sinkwell.operate.plan.DryRun;
@@ -174,6 +175,19 @@ class SnapshotsTest {
             migration.start(new Migration.Changes(Map.of("n", ColumnType.INT64), Map.of(), List.of(), List.of()));
             rig.send(insert(2, "{'id':2,'n':'8'}"));
             migration.cutover(false);
+        });
+        record("erasure", "history: all", folder, Set.of("erase", "mask"), rig -> {
+            Erasing erasing = new Erasing(rig);
+            rig.merge(insert(1, "{'id':1,'v':'a','n':1}"), insert(2, "{'id':2,'v':'b','n':2}"));
+            new Migration(
+                            rig.warehouse(),
+                            rig.sinkwell().settings(),
+                            rig.sinkwell().maintenance(),
+                            "public_t")
+                    .start(new Migration.Changes(Map.of(), Map.of(), List.of(), List.of("n")));
+            erasing.erase("{'id':1}");
+            rig.tables("history: all, mask: [v]");
+            erasing.run(erasing.mask()).found();
         });
         record("exactly-once", "", folder, rig -> {
             List<String> committed = new ArrayList<>();

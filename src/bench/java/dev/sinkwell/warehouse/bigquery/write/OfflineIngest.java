@@ -43,7 +43,7 @@ public final class OfflineIngest implements AutoCloseable {
         ingest = new Ingest(
                 settings,
                 new Destinations(settings, new Transforms(settings), List.of()),
-                new LogWriter(warehouse, new DependencyHealth()),
+                new LogWriter(warehouse, new DependencyHealth(), Clock.systemUTC()),
                 letters -> {
                     throw new IllegalStateException(
                             "the input has a dead letter", letters.get(0).cause());

@@ -1,2 +1,2 @@
-/** What a sync remembers between its runs, and where. docs/storage.md has the format. */
+/** What a sync remembers between its runs, and where. docs/contributing/stored-formats.md has the format. */
 package dev.sinkwell.entry.sync.state;

@@ -31,7 +31,7 @@ public record TextValues(Dialect sql) {
     }
 
     /** The value of that name among entries such as those of {@code _cdc_before}. */
-    String entry(String entries, String name, ColumnType type) {
+    public String entry(String entries, String name, ColumnType type) {
         return escaped(sql.part(sql.part(entries, Meta.marker(name) + "=", 2), ";", 1), type);
     }
 

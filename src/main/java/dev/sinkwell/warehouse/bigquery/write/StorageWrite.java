@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Puts the ways of appending together: to default streams, or to committed ones. */
 public final class StorageWrite implements AutoCloseable {
-    /** A marker has no revision, so no statement takes it for a change. docs/storage.md specifies it. */
+    /** A marker has no revision, so no statement takes it for a change. docs/contributing/stored-formats.md specifies it. */
     private static final List<Column> MARKER = List.of(
             new Column(Warehouse.INGESTED_AT, ColumnType.TIMESTAMP),
             new Column("_cdc_op", ColumnType.STRING),

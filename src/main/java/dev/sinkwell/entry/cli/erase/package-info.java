@@ -1,0 +1,2 @@
+/** The commands that remove stored values for good. */
+package dev.sinkwell.entry.cli.erase;

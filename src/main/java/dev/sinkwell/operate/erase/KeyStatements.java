@@ -1,0 +1,112 @@
+package dev.sinkwell.operate.erase;
+
+import dev.sinkwell.maintain.plan.Plan;
+import dev.sinkwell.maintain.sql.expression.Expressions;
+import dev.sinkwell.maintain.sql.expression.Ordering;
+import dev.sinkwell.maintain.sql.expression.TextValues;
+import dev.sinkwell.table.Meta;
+import dev.sinkwell.table.VisibleColumn;
+import dev.sinkwell.value.ColumnType;
+import dev.sinkwell.warehouse.sql.Column;
+import dev.sinkwell.warehouse.sql.Dialect;
+import dev.sinkwell.warehouse.sql.TableDefinition;
+import dev.sinkwell.warehouse.sql.Templates;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** The SQL that finds and deletes some keys in one member of a family. */
+final class KeyStatements {
+    private static final String ITEM = "_cdc_given";
+
+    private final Dialect sql;
+    private final List<VisibleColumn> columns;
+    private final Map<String, Object> values = new HashMap<>();
+
+    KeyStatements(TableFamily family, TableFamily.Member member, Keys keys) {
+        Plan plan = member.plan();
+        sql = family.warehouse().dialect();
+        columns = plan.mapping().visible(keys.columns());
+        Expressions expressions = new Expressions(plan, sql);
+        String until = member.until();
+        List<String> given = IntStream.range(0, columns.size())
+                .mapToObj(place -> new TextValues(sql)
+                        .entry(
+                                ITEM,
+                                Integer.toString(place),
+                                columns.get(place).column().type()))
+                .toList();
+        String texts = keys.values().stream()
+                .map(key -> sql.text(keys.text(key, plan.mapping())))
+                .collect(Collectors.joining(", ", "[", "]"));
+        values.put("givenKey", sql.fingerprint(given));
+        values.put("given", sql.unnest(texts, ITEM));
+        values.put("log", sql.table(plan.names().log()));
+        values.put(
+                "keyInLog",
+                sql.fingerprint(columns.stream().map(expressions::fromLog).toList()));
+        values.put(
+                "oldKeyInLog",
+                sql.fingerprint(columns.stream().map(expressions::oldFromLog).toList()));
+        values.put("tokenInLog", new Ordering(plan, sql).tokenInLog());
+        values.put("until", until == null ? List.of() : List.of(sql.text(until)));
+        values.put(
+                "state",
+                family.hasState(member) ? List.of(sql.table(plan.names().state())) : List.of());
+        values.put(
+                "tables", family.derivedFrom(member).stream().map(this::table).toList());
+        values.put("logName", sql.text(plan.names().log()));
+        values.put("noText", sql.nullOf(ColumnType.STRING));
+        values.put("position", sql.part("r._cdc_order_token", ".", 2));
+        values.put("transport", sql.part("r._cdc_order_token", ".", 3));
+        values.put("message", sql.replaceAll("r._cdc_record_id", "#[^#]*$", ""));
+        values.put("plain", plan.mapping().owner().plain());
+    }
+
+    /** A row for each table, and one more for each message that has no time of its own. */
+    String survey() {
+        return Templates.render("erase-survey", values);
+    }
+
+    String delete() {
+        return Templates.render("erase-delete", values);
+    }
+
+    /** The keys under which another member holds the same records. */
+    String keysIn(Plan other) {
+        Expressions expressions = new Expressions(other, sql);
+        Map<String, Object> more = new HashMap<>(values);
+        more.put("otherLog", sql.table(other.names().log()));
+        more.put(
+                "otherKey",
+                other.keyColumns().stream()
+                        .map(column -> expressions.fromLog(column) + " AS "
+                                + sql.column(column.column().name()))
+                        .collect(Collectors.joining(", ")));
+        return Templates.render("erase-other-keys", more);
+    }
+
+    private Map<String, Object> table(TableDefinition table) {
+        return Map.of(
+                "name", sql.text(table.name()),
+                "table", sql.table(table.name()),
+                "key",
+                        sql.fingerprint(columns.stream()
+                                .map(column -> stored(table, column.column()))
+                                .toList()),
+                "hasOp", table.column(Meta.OP.name()).isPresent(),
+                "hasRecordId", table.column(Meta.RECORD_ID.name()).isPresent());
+    }
+
+    /** A table that is no longer kept up may have an earlier type, and a user's decimal column another scale. */
+    private String stored(TableDefinition table, Column wanted) {
+        String value = "r." + sql.column(wanted.name());
+        return table.column(wanted.name())
+                .map(held -> held.type().equals(wanted.type()) && !held.type().equals(ColumnType.NUMERIC)
+                        ? value
+                        : new TextValues(sql).scalar(sql.asText(value, held.type()), wanted.type()))
+                .orElse(sql.nullOf(wanted.type()));
+    }
+}

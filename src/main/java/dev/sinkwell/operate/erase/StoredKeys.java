@@ -1,0 +1,52 @@
+package dev.sinkwell.operate.erase;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.collect.Comparators;
+import dev.sinkwell.table.erasure.Erasure;
+import dev.sinkwell.value.Times;
+import dev.sinkwell.warehouse.ResultRow;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * What one member of a family holds of some keys.
+ *
+ * @param rows by table
+ * @param erasure reaches as far as all that the member has received
+ */
+record StoredKeys(TableFamily.Member member, Keys keys, Map<String, Long> rows, Erasure erasure) {
+    static StoredKeys find(TableFamily family, TableFamily.Member member, Keys keys, Instant now) {
+        Map<String, Long> rows = new LinkedHashMap<>();
+        Set<String> messages = new HashSet<>();
+        Instant newest = Instant.EPOCH;
+        String order = "";
+        for (ResultRow row : family.run("erase", new KeyStatements(family, member, keys).survey())) {
+            rows.merge(row.text("table_name"), row.count("row_count"), Long::sum);
+            if (!row.text("message_id").isEmpty()) {
+                messages.add(Erasure.hash(row.text("message_id")));
+            }
+            // Another row's time may lie ahead, and must not keep this key's later changes out.
+            newest = Collections.max(List.of(
+                    newest,
+                    requireNonNullElse(row.instant("newest_own"), newest),
+                    Comparators.min(now, requireNonNullElse(row.instant("newest"), newest))));
+            order = Comparators.max(order, row.text("highest"));
+        }
+        return new StoredKeys(
+                member,
+                keys,
+                rows,
+                new Erasure(
+                        keys.columns(), keys.hashes(member.plan().mapping()), messages, Times.micros(newest), order));
+    }
+
+    long total() {
+        return rows.values().stream().mapToLong(Long::longValue).sum();
+    }
+}

@@ -1,0 +1,1 @@
+FALSE{{#columns}} OR ({{isClear}}){{/columns}}

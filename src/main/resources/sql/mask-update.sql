@@ -1,0 +1,16 @@
+{{! The log goes first, as for an erasure. Raising the count stops a merge that has read the clear values. }}
+{{#log}}
+{{>mask-table}}
+
+{{/log}}
+BEGIN TRANSACTION;
+{{#state}}
+
+UPDATE {{.}} SET runs = runs + 1 WHERE TRUE;
+{{/state}}
+{{#tables}}
+
+{{>mask-table}}
+{{/tables}}
+
+COMMIT TRANSACTION;
