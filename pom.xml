@@ -221,6 +221,22 @@
       <!-- Newer than Quarkus's: its decoder tells how many bytes are left, and refuses more malformed counts. -->
       <version>1.12.2</version>
     </dependency>
+    <!-- For its parser of .proto files, which Confluent's registry uses too. Nothing is generated. -->
+    <dependency>
+      <groupId>com.squareup.wire</groupId>
+      <artifactId>wire-schema-jvm</artifactId>
+      <version>7.2.2</version>
+      <exclusions>
+        <exclusion>
+          <groupId>com.palantir.javapoet</groupId>
+          <artifactId>javapoet</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>com.squareup</groupId>
+          <artifactId>kotlinpoet-jvm</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <dependency>
       <groupId>com.github.ben-manes.caffeine</groupId>
       <artifactId>caffeine</artifactId>

@@ -184,6 +184,7 @@ resource "time_sleep" "grants" {
     google_project_iam_member.build_logs,
     google_project_iam_member.build_reads_source,
     google_project_iam_member.lists_jobs,
+    google_project_iam_member.reads_schemas,
     google_project_iam_member.runs_jobs,
     google_project_iam_member.uses_reservation,
     google_project_service.jobs,

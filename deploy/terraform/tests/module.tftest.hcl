@@ -107,6 +107,7 @@ run "cloud_run" {
 
   assert {
     condition = (google_project_iam_member.lists_jobs.project == "acme" && google_project_iam_member.lists_jobs.member == local.member["maintain"]
+      && google_project_iam_custom_role.reads_schemas[0].permissions == toset(["pubsub.schemas.get"])
     && google_project_iam_custom_role.lists_jobs.permissions == toset(["bigquery.jobs.list"]) && length(google_project_iam_member.uses_reservation) == 0)
     error_message = "Maintenance lists its jobs where they run, which by default is the pipeline's project."
   }

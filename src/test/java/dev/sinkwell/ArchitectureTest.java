@@ -82,8 +82,14 @@ class ArchitectureTest {
     void aFormatKnowsNoTransport() {
         forbid(
                 resideInAPackage("dev.sinkwell.format.."),
-                resideInAnyPackage(
-                        patterns(List.of("message.pubsub", "message.kafka", "message.content", "message.avro"))));
+                resideInAnyPackage(patterns(List.of(
+                        "message.pubsub",
+                        "message.kafka",
+                        "message.content",
+                        "message.avro",
+                        "message.protobuf",
+                        "message.jsonschema",
+                        "message.registry"))));
     }
 
     @Test

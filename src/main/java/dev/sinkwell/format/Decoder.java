@@ -8,6 +8,7 @@ import dev.sinkwell.limit.BadRecordException;
 import dev.sinkwell.message.MessageReader;
 import dev.sinkwell.message.model.Message;
 import dev.sinkwell.message.model.RawRecord;
+import dev.sinkwell.message.schema.SchemaService;
 import dev.sinkwell.table.schema.TableChange;
 import java.io.IOException;
 import java.util.List;
@@ -33,8 +34,8 @@ public final class Decoder {
 
     private final MessageReader messages;
 
-    public Decoder(Settings settings) {
-        messages = new MessageReader(settings.source(), Formats.names());
+    public Decoder(Settings settings, SchemaService topicSchemas) {
+        messages = new MessageReader(settings.source(), topicSchemas, Formats.names());
     }
 
     /** Refuses a {@code format} that there is not, also for a command that decodes nothing. */
@@ -42,7 +43,7 @@ public final class Decoder {
         settings.source().format(Formats::names);
     }
 
-    /** A schema registry that cannot be asked is an {@code UncheckedIOException}: the message must come again. */
+    /** A schema registry or service that cannot be asked is an {@code UncheckedIOException}: the message must come again. */
     public void decode(Message message, Listener listener) throws IOException {
         decode(message, listener, notification -> listener.skipped(whole(notification), SkipReason.STORAGE_EVENT));
     }

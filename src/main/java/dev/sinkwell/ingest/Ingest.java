@@ -12,6 +12,7 @@ import dev.sinkwell.ingest.route.Destinations;
 import dev.sinkwell.limit.BadRecordException;
 import dev.sinkwell.message.model.Message;
 import dev.sinkwell.message.model.RawRecord;
+import dev.sinkwell.remote.google.PubSubSchemas;
 import dev.sinkwell.telemetry.Counts;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -41,7 +42,7 @@ public final class Ingest {
             Clock clock) {
         this.skips = skips;
         this.storedBatches = new StoredBatches(settings);
-        this.decoder = new Decoder(settings);
+        this.decoder = new Decoder(settings, new PubSubSchemas(settings.pubSub()));
         this.destinations = destinations;
         this.logs = logs;
         this.topics = new Topics(logs.warehouse(), settings);

@@ -5,7 +5,6 @@ import dev.sinkwell.change.Transport;
 import dev.sinkwell.config.SourceSettings;
 import dev.sinkwell.limit.BadRecordException;
 import dev.sinkwell.limit.Limit;
-import dev.sinkwell.message.avro.AvroRecords;
 import dev.sinkwell.message.avro.Container;
 import dev.sinkwell.message.content.Content;
 import dev.sinkwell.message.content.JsonSplitter;
@@ -18,6 +17,7 @@ import dev.sinkwell.message.model.Message;
 import dev.sinkwell.message.model.Slice;
 import dev.sinkwell.message.pubsub.SavedMessages;
 import dev.sinkwell.message.pubsub.StorageNotifications;
+import dev.sinkwell.message.schema.Records;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.HashMap;
@@ -55,14 +55,14 @@ public final class FileMessages {
                 case TEXT -> all.text(new JsonSplitter(content, file.body()));
                 case AVRO_CONTAINER -> all.avro(new Container(content, expansion), expansion);
                 // Only their schemas, which are in a registry, tell where these records end.
-                case AVRO_MESSAGE -> messages.accept(all.alone(file.body()));
+                case WIRE_FORMAT -> messages.accept(all.alone(file.body()));
             }
         }
     }
 
-    private void avro(AvroRecords records, Expansion expansion) throws IOException {
+    private void avro(Records records, Expansion expansion) throws IOException {
         long index = 0;
-        for (AvroRecords.Next record = records.next(); record != null; record = records.next()) {
+        for (Records.Next record = records.next(); record != null; record = records.next()) {
             expansion.addRecord(record.size());
             expansion.check();
             List<Message> inside = saved.in(record.event(), new Origin(file.transport(), index + 1, index++));

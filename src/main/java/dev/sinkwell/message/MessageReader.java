@@ -4,7 +4,6 @@ import dev.sinkwell.change.SkipReason;
 import dev.sinkwell.config.SourceSettings;
 import dev.sinkwell.config.read.Key;
 import dev.sinkwell.limit.BadRecordException;
-import dev.sinkwell.message.avro.WireFormat;
 import dev.sinkwell.message.connect.SchemaWrappers;
 import dev.sinkwell.message.kafka.HeaderReader;
 import dev.sinkwell.message.kafka.KafkaAttributes;
@@ -14,7 +13,10 @@ import dev.sinkwell.message.model.Message;
 import dev.sinkwell.message.model.RawRecord;
 import dev.sinkwell.message.model.Slice;
 import dev.sinkwell.message.model.SourceRecord;
+import dev.sinkwell.message.pubsub.TopicSchemas;
 import dev.sinkwell.message.pubsub.Undelivered;
+import dev.sinkwell.message.registry.WireFormat;
+import dev.sinkwell.message.schema.SchemaService;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Iterator;
@@ -38,7 +40,7 @@ public final class MessageReader {
     private final OpenMessage.Readers readers;
 
     /** {@code formats} are the names by which a setting or a message may say what its records are. */
-    public MessageReader(SourceSettings settings, List<String> formats) {
+    public MessageReader(SourceSettings settings, SchemaService topicSchemas, List<String> formats) {
         SchemaWrappers wrappers = new SchemaWrappers();
         WireFormat wire = new WireFormat(settings.registry());
         RecordKeys keys = new RecordKeys(wrappers, wire);
@@ -49,12 +51,13 @@ public final class MessageReader {
                 new KafkaAttributes(settings.kafkaAttributes()),
                 wrappers,
                 wire,
+                new TopicSchemas(topicSchemas),
                 keys,
                 headers,
                 new RecordReader(wrappers, wire, keys, headers));
     }
 
-    /** A schema registry that cannot be asked is an {@code UncheckedIOException}: the message must come again. */
+    /** A schema registry or service that cannot be asked is an {@code UncheckedIOException}: the message must come again. */
     public void read(Message message, Listener listener) throws IOException {
         Expansion expansion = new Expansion();
         try (InputStream body = message.body().open()) {

@@ -12,9 +12,7 @@ import dev.sinkwell.limit.Limit;
 import dev.sinkwell.limit.Refusals;
 import dev.sinkwell.limit.WorkingMemory;
 import dev.sinkwell.message.MessageReader.Listener;
-import dev.sinkwell.message.avro.AvroRecords;
 import dev.sinkwell.message.avro.Container;
-import dev.sinkwell.message.avro.WireFormat;
 import dev.sinkwell.message.connect.SchemaWrappers;
 import dev.sinkwell.message.content.Content;
 import dev.sinkwell.message.content.JsonSplitter;
@@ -34,11 +32,16 @@ import dev.sinkwell.message.model.Slice;
 import dev.sinkwell.message.model.SourceRecord;
 import dev.sinkwell.message.pubsub.SavedMessages;
 import dev.sinkwell.message.pubsub.StorageNotifications;
+import dev.sinkwell.message.pubsub.TopicSchemas;
+import dev.sinkwell.message.registry.WireFormat;
+import dev.sinkwell.message.schema.Records;
 import dev.sinkwell.value.Json;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Locale;
+import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -51,9 +54,12 @@ final class OpenMessage {
             KafkaAttributes kafka,
             SchemaWrappers schemas,
             WireFormat wire,
+            TopicSchemas topics,
             RecordKeys keys,
             HeaderReader headers,
             RecordReader records) {}
+
+    private static final Set<String> ENCODINGS = Set.of("json", "avro", "protobuf");
 
     private final Readers readers;
     private final KafkaAttributes kafka;
@@ -114,13 +120,15 @@ final class OpenMessage {
         try {
             transport = kafka.transport(message);
             named = namedFormat();
-            if (KafkaAttributes.isUnframed(message)) {
+            if (TopicSchemas.hasOne(message)) {
+                ofTopicSchema(WorkingMemory.read(body, Limit.RECORD.most() + 1));
+            } else if (KafkaAttributes.isUnframed(message)) {
                 unframed(WorkingMemory.read(body, Limit.RECORD.most() + 1));
             } else if (message.body() instanceof Slice json && json.at(0) == '{' && json.at(1) == '"') {
                 text(new JsonSplitter(json));
-            } else if (message.body() instanceof Slice framed && Content.isAvroMessage(framed)) {
+            } else if (message.body() instanceof Slice framed && Content.isWireFormat(framed)) {
                 expansion.addBytes(framed.length());
-                avro(wire.all(framed));
+                records(wire.all(framed));
             } else {
                 content(body);
             }
@@ -154,13 +162,23 @@ final class OpenMessage {
         try (Content content = Content.of(body, expansion)) {
             switch (content.encoding()) {
                 case TEXT -> text(content);
-                case AVRO_CONTAINER -> avro(new Container(content, expansion));
-                case AVRO_MESSAGE -> avro(wire.all(content));
+                case AVRO_CONTAINER -> records(new Container(content, expansion));
+                case WIRE_FORMAT -> records(wire.all(content));
             }
         }
     }
 
-    /** An Avro record whose schema's id is in a header. */
+    /** In Protobuf no data is a record of defaults, but with a key it is a tombstone, as on any topic. */
+    private void ofTopicSchema(byte[] value) {
+        Limit.RECORD.check(value.length);
+        if (value.length > 0 || key().row() == null) {
+            tell(
+                    next(message.body(), value.length),
+                    delivery -> only(readers.topics().read(message, Slice.of(value)), delivery));
+        }
+    }
+
+    /** A record whose schema's id is in a header. */
     private void unframed(byte[] value) {
         Limit.RECORD.check(value.length);
         if (value.length > 0) {
@@ -209,9 +227,9 @@ final class OpenMessage {
         }
     }
 
-    /** Avro has no lines, so a record's number stands in. */
-    private void avro(AvroRecords all) throws IOException {
-        for (AvroRecords.Next record = all.next(); record != null; record = all.next()) {
+    /** These have no lines, so a record's number stands in. */
+    private void records(Records all) throws IOException {
+        for (Records.Next record = all.next(); record != null; record = all.next()) {
             Event event = record.event();
             expansion.check();
             RawRecord raw = next(record.alone(), record.size());
@@ -304,7 +322,7 @@ final class OpenMessage {
     private String namedFormat() {
         String name = message.attributes().getOrDefault(Message.FORMAT_ATTRIBUTE, "");
         // Publishers use this name for the encoding too, which is recognised anyway.
-        String given = name.isEmpty() || name.equalsIgnoreCase("json") || name.equalsIgnoreCase("avro")
+        String given = name.isEmpty() || ENCODINGS.contains(name.toLowerCase(Locale.ROOT))
                 ? readers.format()
                 : readers.formats().parser().apply(name);
         if (given == null) {

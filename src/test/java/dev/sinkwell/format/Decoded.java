@@ -21,6 +21,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.IntStream;
 
 /** What a decoder made of a message. Events are written with single quotes, which {@link #json} turns into double. */
@@ -62,7 +63,7 @@ public final class Decoded implements Decoder.Listener {
     }
 
     public static Decoder decoder(Map<String, String> variables) {
-        return new Decoder(Settings.read(Settings.Flags.NONE, variables));
+        return new Decoder(Settings.read(Settings.Flags.NONE, variables), name -> Optional.empty());
     }
 
     public static String json(String text) {

@@ -37,7 +37,10 @@ final class Variants {
 
     private static List<Settings> settings() {
         try {
-            Map<String, String> variables = Map.of("SINKWELL_SCHEMA_REGISTRY_URL", startRegistry());
+            String registry = startRegistry();
+            // A mutated attribute may name a topic's schema.
+            Map<String, String> variables =
+                    Map.of("SINKWELL_SCHEMA_REGISTRY_URL", registry, "SINKWELL_PUBSUB_ENDPOINT", registry);
             Path file = Files.createTempFile("sinkwell", ".yaml");
             List<Settings> all = new ArrayList<>();
             for (String table : TABLES) {

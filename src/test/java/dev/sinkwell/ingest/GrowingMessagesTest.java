@@ -24,6 +24,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -83,7 +84,7 @@ class GrowingMessagesTest {
 
         WorkingMemory.during(asked::add, () -> {
             try {
-                new Decoder(rig.sinkwell().settings()).decode(message, listener);
+                new Decoder(rig.sinkwell().settings(), name -> Optional.empty()).decode(message, listener);
                 return null;
             } catch (IOException e) {
                 throw new UncheckedIOException(e);

@@ -142,8 +142,8 @@ class SchemaRegistryTest {
         byte[] unknown = framed(ID_200, ROW, "{'id':1}");
         assertThat(Decoded.of(decoder(), unknown).refusal()).contains("no schema", "/schemas/ids/200");
         assertThat(Decoded.of(item(1)).refusal()).contains("schema-registry.url");
-        register("/schemas/ids/200", "message Item {}", ",'schemaType':'PROTOBUF'");
-        assertThat(Decoded.of(decoder(), unknown).refusal()).contains("PROTOBUF");
+        register("/schemas/ids/200", "struct Item {}", ",'schemaType':'THRIFT'");
+        assertThat(Decoded.of(decoder(), unknown).refusal()).contains("THRIFT");
     }
 
     @Test

@@ -15,6 +15,7 @@ import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -98,6 +99,42 @@ class NativeIT {
                 .extracting(row -> row.get("label"))
                 .containsExactlyInAnyOrder("is-2", "is-4", "is-6", "is-8", "is-10", "is-12");
         assertThat(bigQuery.query("SELECT id FROM cdc.changes__history")).hasSize(6);
+    }
+
+    @Test
+    void readsProtobufAndTheJsonOfTopicsWithASchema() throws Exception {
+        String order =
+                "syntax = \"proto3\"; import \"google/type/date.proto\"; message Order { int64 id = 1; google.type.Date day = 2; }";
+        Map<String, String> answers = Map.of(
+                "/schemas/ids/7", Json.write(Map.of("schemaType", "PROTOBUF", "schema", order)),
+                "/v1/projects/acme/schemas/proto", Json.write(Map.of("type", "PROTOCOL_BUFFER", "definition", order)),
+                "/v1/projects/acme/schemas/avro", Json.write(Map.of("type", "AVRO", "definition", SCHEMA)));
+        Map<String, String> published =
+                Map.of("proto", "{'id':2}", "avro", "{'id':3,'country':'IS','note':{'string':'a'}}");
+
+        try (CannedServer schemas = new CannedServer(answers)) {
+            environment.put("SINKWELL_SCHEMA_REGISTRY_URL", "http://" + schemas.address());
+            environment.put("SINKWELL_PUBSUB_ENDPOINT", "http://" + schemas.address());
+            try (Launched service = Executable.launch(folder, environment)) {
+                assertThat(push(service, "1", HexFormat.of().parseHex("0000000007000801120708ea0f10031801")))
+                        .contains("\"appended\":1");
+                for (Map.Entry<String, String> message : published.entrySet()) {
+                    Map<String, String> unwrapped = Map.of(
+                            "x-goog-pubsub-message-id",
+                            message.getKey(),
+                            "googclient_schemaname",
+                            "projects/acme/schemas/" + message.getKey(),
+                            "googclient_schemaencoding",
+                            "JSON");
+                    assertThat(service.post("/pubsub", unwrapped, Event.json(message.getValue()))
+                                    .body())
+                            .contains("\"appended\":1");
+                }
+            }
+        }
+
+        assertThat(bigQuery.query("SELECT id FROM cdc.changes__changes WHERE day = DATE '2026-03-01'"))
+                .hasSize(1);
     }
 
     @Test

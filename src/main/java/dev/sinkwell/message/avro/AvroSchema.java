@@ -9,6 +9,9 @@ import dev.sinkwell.limit.Refusals;
 import dev.sinkwell.message.model.Event;
 import dev.sinkwell.message.model.RecordKey;
 import dev.sinkwell.message.model.Slice;
+import dev.sinkwell.message.schema.BinarySchema;
+import dev.sinkwell.message.schema.RowEvent;
+import dev.sinkwell.message.schema.SchemaText;
 import dev.sinkwell.telemetry.Log;
 import dev.sinkwell.value.Field;
 import dev.sinkwell.value.Json;
@@ -22,17 +25,14 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Function;
 import org.apache.avro.NameValidator;
 import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
 
 /** One schema, compiled to readers. */
-final class AvroSchema {
-    /** The members that hold a row in some format, and Debezium's blocks, which are read more quickly as rows. */
-    private static final Set<String> IMAGES =
-            Set.of("before", "after", "payload", "data", "old", "source", "transaction");
+public final class AvroSchema implements BinarySchema {
+    static final String ENCODING = "Avro";
 
     /** A record's fields as the columns of a row. */
     @SuppressWarnings("ArrayRecordComponent") // never compared, and read for each value
@@ -50,19 +50,25 @@ final class AvroSchema {
             @Nullable Columns members) {}
 
     private final AvroTypes types = new AvroTypes();
+    private final Schema schema;
     private final boolean union;
     private final List<Branch> branches;
 
     private final int memory;
 
     private AvroSchema(Schema schema, int memory) {
+        this.schema = schema;
         this.memory = memory;
         union = schema.isUnion();
         branches = choices(schema).stream().map(this::branch).toList();
     }
 
     /** {@code texts} are the schemas that are referred to, each after those that it needs, and last the schema itself. */
-    static AvroSchema parse(List<String> texts) {
+    public static BinarySchema parse(List<SchemaText> texts) {
+        return of(texts.stream().map(SchemaText::text).distinct().toList());
+    }
+
+    static AvroSchema of(List<String> texts) {
         int memory = weigh(texts);
         // Debezium's names are the source's, which Avro's rules would refuse.
         Schema.Parser parser = new Schema.Parser(NameValidator.NO_VALIDATION).setValidateDefaults(false);
@@ -110,9 +116,33 @@ final class AvroSchema {
         return count;
     }
 
-    /** About how much memory the schema holds. */
-    int memory() {
+    @Override
+    public int memory() {
         return memory;
+    }
+
+    @Override
+    public String encoding() {
+        return ENCODING;
+    }
+
+    @Override
+    public Slice fromJson(Slice json) {
+        return JsonEncoding.toBinary(schema, json);
+    }
+
+    @Override
+    public Read first(Slice data) {
+        Input in = new Input(data);
+        return new Read(event(in), in.offset());
+    }
+
+    @Override
+    public RecordKey key(Slice data) {
+        Input in = new Input(data);
+        RecordKey key = key(in);
+        requireEnd(data.from(in.offset()));
+        return key;
     }
 
     /** Null for Avro's null. */
@@ -130,15 +160,15 @@ final class AvroSchema {
         }
         if (branch.members() == null) {
             Row row = columns.read(in);
-            return new AvroEvent(branch.name(), columns.places(), row, () -> row);
+            return new RowEvent(branch.name(), columns.places(), row, () -> row);
         }
         int start = in.offset();
         Row members = branch.members().read(in);
         Slice bytes = in.since(start);
-        return new AvroEvent(branch.name(), columns.places(), members, () -> columns.read(new Input(bytes)));
+        return new RowEvent(branch.name(), columns.places(), members, () -> columns.read(new Input(bytes)));
     }
 
-    RecordKey key(Input in) {
+    private RecordKey key(Input in) {
         Branch branch = branches.get(union ? in.choice(branches.size()) : 0);
         if (branch.columns() != null) {
             Row row = branch.columns().read(in);
@@ -163,7 +193,7 @@ final class AvroSchema {
     }
 
     private static boolean isImage(Schema.Field field) {
-        return IMAGES.contains(field.name())
+        return RowEvent.IMAGES.contains(field.name())
                 && choices(field.schema()).stream().anyMatch(choice -> choice.getType() == Schema.Type.RECORD);
     }
 

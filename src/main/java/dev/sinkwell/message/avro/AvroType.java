@@ -1,10 +1,10 @@
 package dev.sinkwell.message.avro;
 
-import dev.sinkwell.value.ApproximateValue;
 import dev.sinkwell.value.ColumnType;
 import dev.sinkwell.value.Json;
 import dev.sinkwell.value.Kind;
 import dev.sinkwell.value.NoValue;
+import dev.sinkwell.value.read.Composites;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -42,20 +42,9 @@ record AvroType(ColumnType column, Reader reader, boolean jsonFallback) {
                 ColumnType.JSON,
                 in -> {
                     Object value = tree.read(in);
-                    return value == null ? null : new Json.Text(Json.write(asItCame(value)));
+                    return value == null ? null : new Json.Text(Json.write(Composites.asItCame(value)));
                 },
                 true);
-    }
-
-    /** JSON holds anything, so inside it an unfit or substituted value is its original. */
-    static @Nullable Object asItCame(@Nullable Object value) {
-        if (value instanceof ApproximateValue.Nearest nearest) {
-            return new Json.Text(nearest.note().original());
-        }
-        if (value instanceof ApproximateValue.AsText text) {
-            return text.value();
-        }
-        return value instanceof NoValue.Unfit unfit ? new Json.Text(unfit.original()) : value;
     }
 
     @Nullable

@@ -3,9 +3,8 @@ package dev.sinkwell.message.avro;
 import static java.util.Objects.requireNonNull;
 
 import dev.sinkwell.limit.Limit;
-import dev.sinkwell.value.ColumnNames;
+import dev.sinkwell.message.schema.StructType;
 import dev.sinkwell.value.ColumnType;
-import dev.sinkwell.value.Json;
 import dev.sinkwell.value.Kind;
 import dev.sinkwell.value.read.Composites;
 import java.util.ArrayList;
@@ -15,7 +14,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.IntStream;
 import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
 
@@ -87,9 +85,9 @@ final class AvroTypes {
                 || item.jsonFallback()
                 || item.column().repeated()
                 || item.column().kind() == Kind.UNKNOWN) {
-            return AvroType.json(in -> asTheyCame(items(in, item)));
+            return AvroType.json(in -> Composites.asTheyCame(items(in, item)));
         }
-        return AvroType.of(item.column().array(), in -> fitted(items(in, item)));
+        return AvroType.of(item.column().array(), in -> Composites.array(items(in, item)));
     }
 
     private static List<@Nullable Object> items(Input in, AvroType item) {
@@ -102,14 +100,6 @@ final class AvroTypes {
         return items;
     }
 
-    private static Object fitted(List<@Nullable Object> items) {
-        return Composites.array(items, () -> Json.write(asTheyCame(items)));
-    }
-
-    private static List<?> asTheyCame(List<@Nullable Object> items) {
-        return items.stream().map(AvroType::asItCame).toList();
-    }
-
     private static AvroType map(AvroType value) {
         return AvroType.json(in -> {
             Map<String, @Nullable Object> entries = new LinkedHashMap<>();
@@ -118,7 +108,7 @@ final class AvroTypes {
                     if (!(in.text() instanceof String key)) {
                         throw Input.mismatch("a map's key is not UTF-8");
                     }
-                    entries.put(key, AvroType.asItCame(value.read(in)));
+                    entries.put(key, Composites.asItCame(value.read(in)));
                 }
             }
             return entries;
@@ -138,29 +128,18 @@ final class AvroTypes {
         }
         List<String> sources =
                 schema.getFields().stream().map(Schema.Field::name).toList();
-        Limit.COLUMNS.check(sources.size());
-        sources.forEach(source -> Limit.NAME.check(source.length()));
+        StructType.check(sources);
         int namesLength = sources.stream().mapToInt(String::length).sum();
         List<AvroType> types =
                 schema.getFields().stream().map(field -> of(field.schema())).toList();
         open.remove(name);
-        List<String> names = ColumnNames.forMembers(sources);
-        ColumnType struct = ColumnType.struct(IntStream.range(0, names.size())
-                .mapToObj(i -> new ColumnType.Member(
-                        names.get(i), storable(types.get(i).column())))
-                .toList());
-        // An envelope holds its row twice.
-        Limit.COLUMNS.check(struct.width() / 3);
-        AvroType type = names.isEmpty() || recursive.contains(name) || struct.depth() > ColumnType.DEEPEST_STRUCT
-                ? AvroType.json(in -> asTheyCame(sources, values(in, types, namesLength)))
-                : AvroType.of(struct, in -> members(names, sources, values(in, types, namesLength)));
+        StructType struct =
+                new StructType(sources, types.stream().map(AvroType::column).toList());
+        AvroType type = recursive.contains(name) || !struct.isStorable()
+                ? AvroType.json(in -> struct.asTheyCame(values(in, types, namesLength)))
+                : AvroType.of(struct.column(), in -> struct.value(values(in, types, namesLength)));
         records.put(name, type);
         return type;
-    }
-
-    /** A member needs a type, even if it is always NULL. */
-    private static ColumnType storable(ColumnType type) {
-        return type.kind() == Kind.UNKNOWN ? ColumnType.STRING : type;
     }
 
     /** The fields' names count too, since JSON repeats them in each value. */
@@ -169,25 +148,5 @@ final class AvroTypes {
         List<@Nullable Object> values = new ArrayList<>(types.size());
         types.forEach(type -> values.add(type.read(in)));
         return values;
-    }
-
-    private static Object members(List<String> names, List<String> sources, List<@Nullable Object> values) {
-        Map<String, Object> members = new LinkedHashMap<>();
-        for (int i = 0; i < names.size(); i++) {
-            Object value = values.get(i);
-
-            if (value != null) {
-                members.put(names.get(i), value);
-            }
-        }
-        return Composites.struct(members, () -> Json.write(asTheyCame(sources, values)));
-    }
-
-    private static Map<String, ?> asTheyCame(List<String> names, List<@Nullable Object> values) {
-        Map<String, @Nullable Object> members = new LinkedHashMap<>();
-        for (int i = 0; i < names.size(); i++) {
-            members.put(names.get(i), AvroType.asItCame(values.get(i)));
-        }
-        return members;
     }
 }

@@ -10,6 +10,7 @@ import dev.sinkwell.limit.Limit;
 import dev.sinkwell.message.model.Event;
 import dev.sinkwell.message.model.Expansion;
 import dev.sinkwell.message.model.Slice;
+import dev.sinkwell.message.schema.Records;
 import java.io.BufferedInputStream;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -29,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * An object container file, read one block at a time. Files that were joined end to end are read in turn. Avro's {@code
  * DataFileStream} will not do: it allocates whatever size a block declares, and takes a cut for the file's end.
  */
-public final class Container implements AvroRecords {
+public final class Container implements Records {
     private final InputStream file;
     private final BinaryDecoder decoder;
     private final Expansion expansion;
@@ -112,7 +113,7 @@ public final class Container implements AvroRecords {
         if (schema == null) {
             throw Input.mismatch("the header has no schema");
         }
-        return new Header(schema, AvroSchema.parse(List.of(schema.toString())), Codec.named(codec), take(SYNC_SIZE));
+        return new Header(schema, AvroSchema.of(List.of(schema.toString())), Codec.named(codec), take(SYNC_SIZE));
     }
 
     private long number() throws IOException {

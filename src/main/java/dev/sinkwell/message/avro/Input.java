@@ -2,8 +2,8 @@ package dev.sinkwell.message.avro;
 
 import dev.sinkwell.limit.BadRecordException;
 import dev.sinkwell.limit.Limit;
-import dev.sinkwell.limit.Refusals;
 import dev.sinkwell.message.model.Slice;
+import dev.sinkwell.message.schema.RecordSchema;
 import dev.sinkwell.value.MemoryEstimate;
 import dev.sinkwell.value.read.Scalars;
 import java.io.EOFException;
@@ -167,7 +167,6 @@ final class Input {
     }
 
     static BadRecordException mismatch(String problem) {
-        return Refusals.unreadable("the Avro data is damaged, or was not written with its schema: " + problem
-                + "; send it again, unaltered and as bytes");
+        return RecordSchema.mismatch(AvroSchema.ENCODING, problem);
     }
 }

@@ -13,7 +13,7 @@ public final class ConnectSchema {
     private final RowReader row;
     private final Map<String, RowReader> images = new HashMap<>();
 
-    ConnectSchema(Map<?, ?> schema) {
+    public ConnectSchema(Map<?, ?> schema) {
         name = schema.get("name") instanceof String text ? text : "";
         row = reader(schema);
         for (Map<?, ?> field : ConnectTypes.fields(schema)) {

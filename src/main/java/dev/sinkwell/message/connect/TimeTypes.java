@@ -9,24 +9,33 @@ import java.time.temporal.ChronoUnit;
 import org.jspecify.annotations.Nullable;
 
 /** Dates and times, as counts since 1970 or midnight, or as ISO 8601 text.  */
-final class TimeTypes {
+public final class TimeTypes {
     private static final String DEBEZIUM = "io.debezium.time.";
     private static final String CONNECT = "org.apache.kafka.connect.data.";
 
+    /** What a name stands for, and the unit of its counts. */
+    public record Named(Kind kind, ChronoUnit unit) {}
+
     private TimeTypes() {}
 
-    static ConnectTypes.@Nullable Type of(String name) {
+    /** Null where the name is none of Connect's or Debezium's for a time. */
+    public static @Nullable Named named(String name) {
         return switch (name) {
-            case DEBEZIUM + "Date", CONNECT + "Date", DEBEZIUM + "IsoDate" -> type(Kind.DATE, ChronoUnit.DAYS);
-            case DEBEZIUM + "Time", CONNECT + "Time" -> type(Kind.TIME, ChronoUnit.MILLIS);
-            case DEBEZIUM + "MicroTime", DEBEZIUM + "IsoTime" -> type(Kind.TIME, ChronoUnit.MICROS);
-            case DEBEZIUM + "NanoTime" -> type(Kind.TIME, ChronoUnit.NANOS);
-            case DEBEZIUM + "Timestamp", CONNECT + "Timestamp" -> type(Kind.DATETIME, ChronoUnit.MILLIS);
-            case DEBEZIUM + "MicroTimestamp", DEBEZIUM + "IsoTimestamp" -> type(Kind.DATETIME, ChronoUnit.MICROS);
-            case DEBEZIUM + "NanoTimestamp" -> type(Kind.DATETIME, ChronoUnit.NANOS);
-            case DEBEZIUM + "ZonedTimestamp" -> type(Kind.TIMESTAMP, ChronoUnit.MILLIS);
+            case DEBEZIUM + "Date", CONNECT + "Date", DEBEZIUM + "IsoDate" -> new Named(Kind.DATE, ChronoUnit.DAYS);
+            case DEBEZIUM + "Time", CONNECT + "Time" -> new Named(Kind.TIME, ChronoUnit.MILLIS);
+            case DEBEZIUM + "MicroTime", DEBEZIUM + "IsoTime" -> new Named(Kind.TIME, ChronoUnit.MICROS);
+            case DEBEZIUM + "NanoTime" -> new Named(Kind.TIME, ChronoUnit.NANOS);
+            case DEBEZIUM + "Timestamp", CONNECT + "Timestamp" -> new Named(Kind.DATETIME, ChronoUnit.MILLIS);
+            case DEBEZIUM + "MicroTimestamp", DEBEZIUM + "IsoTimestamp" -> new Named(Kind.DATETIME, ChronoUnit.MICROS);
+            case DEBEZIUM + "NanoTimestamp" -> new Named(Kind.DATETIME, ChronoUnit.NANOS);
+            case DEBEZIUM + "ZonedTimestamp" -> new Named(Kind.TIMESTAMP, ChronoUnit.MILLIS);
             default -> null;
         };
+    }
+
+    static ConnectTypes.@Nullable Type of(String name) {
+        Named time = named(name);
+        return time == null ? null : type(time.kind(), time.unit());
     }
 
     private static ConnectTypes.Type type(Kind kind, ChronoUnit unit) {

@@ -9,10 +9,10 @@ import com.google.common.io.ByteStreams;
 import dev.sinkwell.limit.BadRecordException;
 import dev.sinkwell.limit.BlockInput;
 import dev.sinkwell.limit.Refusals;
-import dev.sinkwell.message.avro.WireFormat;
 import dev.sinkwell.message.model.Expansion;
 import dev.sinkwell.message.model.Message;
 import dev.sinkwell.message.model.Slice;
+import dev.sinkwell.message.registry.WireFormat;
 import dev.sinkwell.telemetry.Log;
 import java.io.EOFException;
 import java.io.FilterInputStream;
@@ -44,7 +44,7 @@ public final class Content extends BlockInput {
     public enum Encoding {
         TEXT,
         AVRO_CONTAINER,
-        AVRO_MESSAGE
+        WIRE_FORMAT
     }
 
     private final Expansion expansion;
@@ -89,7 +89,7 @@ public final class Content extends BlockInput {
     }
 
     /** Whether the data is records in Confluent's wire format, and nothing that begins alike. */
-    public static boolean isAvroMessage(Slice data) {
+    public static boolean isWireFormat(Slice data) {
         return WireFormat.isFramed(data) && wideCharset(data, magic(data)) == null;
     }
 
@@ -132,7 +132,7 @@ public final class Content extends BlockInput {
         } else if (magic.equals("4f626a01")) {
             encoding = Encoding.AVRO_CONTAINER;
         } else if (WireFormat.isFramed(head)) {
-            encoding = Encoding.AVRO_MESSAGE;
+            encoding = Encoding.WIRE_FORMAT;
         } else if (UNREAD.containsKey(magic)) {
             throw Refusals.unsupported("this is " + UNREAD.get(magic) + "; send JSON or Avro, as it is or gzipped");
         }

@@ -113,7 +113,8 @@ public final class KafkaAttributes {
         String header = message.attributes().getOrDefault(VALUE_SCHEMA, "");
         try {
             byte[] frame = Base64.getDecoder().decode(header);
-            if ((frame.length == ID_FRAME && frame[0] == 0) || (frame.length == GUID_FRAME && frame[0] == 1)) {
+            // Protobuf's message indexes follow the id.
+            if ((frame.length >= ID_FRAME && frame[0] == 0) || (frame.length >= GUID_FRAME && frame[0] == 1)) {
                 return Slice.of(Bytes.concat(frame, value));
             }
         } catch (IllegalArgumentException notBase64) {

@@ -1,11 +1,11 @@
 package dev.sinkwell.message.kafka;
 
-import dev.sinkwell.message.avro.WireFormat;
 import dev.sinkwell.message.connect.ConnectSchema;
 import dev.sinkwell.message.connect.SchemaWrappers;
 import dev.sinkwell.message.json.Outline;
 import dev.sinkwell.message.model.RecordKey;
 import dev.sinkwell.message.model.Slice;
+import dev.sinkwell.message.registry.WireFormat;
 import dev.sinkwell.value.ColumnType;
 import dev.sinkwell.value.Kind;
 import dev.sinkwell.value.Row;
@@ -30,14 +30,14 @@ public final class RecordKeys {
         return key == null || key.columns() == null ? RecordKey.NONE : key;
     }
 
-    /** A Kafka key names its record whatever it is: Avro, JSON, text or bytes. */
+    /** A Kafka key names its record whatever it is: of a schema, JSON, text or bytes. */
     public RecordKey ofKafka(@Nullable Slice key, String topic) {
         if (key == null || key.length() == 0) {
             return RecordKey.NONE;
         }
-        RecordKey avro = wire.key(key, topic);
-        if (avro != null) {
-            return avro;
+        RecordKey framed = wire.key(key, topic);
+        if (framed != null) {
+            return framed;
         }
         if (!key.isUtf8() || key.at(0) < '\t') {
             return RecordKey.bare(ColumnType.of(Kind.BYTES), true, key.toBytes());

@@ -7,7 +7,7 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** A record's top-level members. Formats read this, and so each works in JSON and in Avro alike. */
+/** A record's top-level members. Formats read this, and so each works in every encoding alike. */
 public interface Event {
 
     Set<String> names();

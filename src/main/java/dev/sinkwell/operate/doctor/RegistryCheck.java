@@ -1,7 +1,7 @@
 package dev.sinkwell.operate.doctor;
 
 import dev.sinkwell.config.SourceSettings;
-import dev.sinkwell.message.avro.SchemaRegistry;
+import dev.sinkwell.message.registry.SchemaRegistry;
 import java.io.IOException;
 
 /** That the schema registry answers, takes the credentials, and is one. */
@@ -20,12 +20,12 @@ final class RegistryCheck {
                                 + " credentials",
                         "export SINKWELL_SCHEMA_REGISTRY_USER=USER SINKWELL_SCHEMA_REGISTRY_PASSWORD=PASSWORD");
             }
-            return status.servesAvro()
+            return status.isRegistry()
                     ? Finding.ok("registry", url)
                     : Finding.failed(
                             "registry",
                             url + " answers " + status.code()
-                                    + ", and not as a registry of Avro schemas (Apicurio's address ends in /apis/ccompat/v7)",
+                                    + ", and not as a registry of schemas (Apicurio's address ends in /apis/ccompat/v7)",
                             address);
         } catch (IOException e) {
             return Finding.failed("registry", url + " does not answer: " + e, address);

@@ -14,6 +14,7 @@ import dev.sinkwell.ingest.route.Destinations;
 import dev.sinkwell.limit.BadRecordException;
 import dev.sinkwell.message.model.Message;
 import dev.sinkwell.message.model.RawRecord;
+import dev.sinkwell.remote.google.PubSubSchemas;
 import dev.sinkwell.table.Mapping;
 import dev.sinkwell.table.Names;
 import dev.sinkwell.table.erasure.Erasure;
@@ -48,7 +49,7 @@ final class KeyLetters {
         this.family = family;
         this.stored = stored;
         this.letters = letters;
-        decoder = new Decoder(settings);
+        decoder = new Decoder(settings, new PubSubSchemas(settings.pubSub()));
         destinations = new Destinations(settings, transforms, List.of());
         stored.forEach(part -> erasures.put(part, part.erasure()));
         family.letterFiles(letters).forEach(file -> letters.open(file).forEach(this::judge));

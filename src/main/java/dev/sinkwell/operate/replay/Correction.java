@@ -13,6 +13,8 @@ import dev.sinkwell.limit.BadRecordException;
 import dev.sinkwell.message.model.Message;
 import dev.sinkwell.message.model.RawRecord;
 import dev.sinkwell.message.pubsub.StorageNotifications;
+import dev.sinkwell.message.pubsub.TopicSchemas;
+import dev.sinkwell.remote.google.PubSubSchemas;
 import dev.sinkwell.telemetry.Counts;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -31,13 +33,14 @@ public final class Correction {
 
     public Correction(Settings settings, DeadLetters letters, Function<DeadLetterStore, Ingest> ingests) {
         this.letters = letters;
-        this.decoder = new Decoder(settings);
+        this.decoder = new Decoder(settings, new PubSubSchemas(settings.pubSub()));
         this.ingests = ingests;
     }
 
     public Counts replay(String id, Message.Body copy) {
         DeadLetter letter = letters.find(id).letter();
-        Message message = letter.messageOf(content(letter, copy));
+        // The copy is read as a file is, since the topic's schema may be what is missing.
+        Message message = TopicSchemas.without(letter.messageOf(content(letter, copy)));
         if (StorageNotifications.isOne(message)) {
             throw new SettingsException(
                     id + " is a Cloud Storage notification; replay it as it is, or upload the corrected object");

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.sinkwell.value.ApproximateValue;
 import dev.sinkwell.value.Field;
+import dev.sinkwell.value.Json;
 import dev.sinkwell.value.NoValue;
 import java.util.ArrayList;
 import java.util.List;
@@ -55,6 +56,26 @@ public final class Composites {
             }
         }
         return noted(read, reason, original);
+    }
+
+    /** An array, where what came is spelled by the items themselves. */
+    public static Object array(List<@Nullable Object> read) {
+        return array(read, () -> Json.write(asTheyCame(read)));
+    }
+
+    /** JSON holds anything, so inside it an unfit or substituted value is its original. */
+    public static @Nullable Object asItCame(@Nullable Object value) {
+        if (value instanceof ApproximateValue.Nearest nearest) {
+            return new Json.Text(nearest.note().original());
+        }
+        if (value instanceof ApproximateValue.AsText text) {
+            return text.value();
+        }
+        return value instanceof NoValue.Unfit unfit ? new Json.Text(unfit.original()) : value;
+    }
+
+    public static List<?> asTheyCame(List<@Nullable Object> items) {
+        return items.stream().map(Composites::asItCame).toList();
     }
 
     private static @Nullable String whyUnfit(Object value) {

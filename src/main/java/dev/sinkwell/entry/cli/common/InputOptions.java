@@ -34,7 +34,10 @@ public final class InputOptions {
     @Nullable
     public String format;
 
-    @Option(names = "--schema-registry", paramLabel = "URL", description = "Where the schemas of Confluent Avro are.")
+    @Option(
+            names = "--schema-registry",
+            paramLabel = "URL",
+            description = "Where the schemas of Confluent's wire format are.")
     @Nullable
     String schemaRegistry;
 

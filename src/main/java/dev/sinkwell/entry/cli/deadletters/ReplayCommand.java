@@ -57,7 +57,10 @@ final class ReplayCommand implements Callable<Integer> {
     @Nullable
     String format;
 
-    @Option(names = "--schema-registry", paramLabel = "URL", description = "Where the schemas of Confluent Avro are.")
+    @Option(
+            names = "--schema-registry",
+            paramLabel = "URL",
+            description = "Where the schemas of Confluent's wire format are.")
     @Nullable
     String schemaRegistry;
 

@@ -1,4 +1,4 @@
-package dev.sinkwell.message.avro;
+package dev.sinkwell.message.registry;
 
 import static java.util.Objects.requireNonNull;
 
@@ -10,6 +10,8 @@ import dev.sinkwell.limit.Refusals;
 import dev.sinkwell.message.model.Event;
 import dev.sinkwell.message.model.RecordKey;
 import dev.sinkwell.message.model.Slice;
+import dev.sinkwell.message.schema.RecordSchema;
+import dev.sinkwell.message.schema.Records;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -19,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 /** Confluent's framing: a zero and a schema's 4-byte id, or a one and its 16-byte GUID, and then the record. */
 public final class WireFormat {
     private static final int ID_FRAME = 5;
+    private static final int GUID_FRAME = 17;
 
     private final @Nullable SchemaRegistry registry;
 
@@ -31,51 +34,45 @@ public final class WireFormat {
         return data.length() >= ID_FRAME && data.at(0) <= 1;
     }
 
-    /** Null unless the key is Avro. It may also be a bare number of 4 or 8 bytes, which begins with zeros too. */
+    /** Null unless the key has a schema. It may also be a bare number of 4 or 8 bytes, which begins with zeros too. */
     public @Nullable RecordKey key(Slice key, String topic) {
         int id = isFramed(key) && key.at(0) == 0 ? key.from(1).buffer().getInt() : 0;
         if (id == 0) {
-            return key.at(0) == 1 && key.length() > 1 + 16 ? key(key) : null;
+            return key.at(0) == 1 && key.length() > GUID_FRAME ? key(key) : null;
         }
         if (key.length() != Long.BYTES) {
             return key(key);
         }
         // From 2^24 on, a long's first bytes read as a schema's id.
         try {
-            RecordKey avro = key(key);
-            return requireNonNull(registry).mayBeKeyOf(id, topic) ? avro : null;
-        } catch (BadRecordException notAvro) {
+            RecordKey read = key(key);
+            return requireNonNull(registry).mayBeKeyOf(id, topic) ? read : null;
+        } catch (BadRecordException aNumber) {
             return null;
         }
     }
 
     private RecordKey key(Slice framed) {
-        Input in = new Input(framed);
-        RecordKey key = schema(in).key(in);
-        requireEnd(framed.from(in.offset()));
-        return key;
+        return schema(framed).key(framed.from(frameLength(framed)));
     }
 
     /** The one record of a Kafka value. */
     public @Nullable Event only(Slice framed) {
-        Input in = new Input(framed);
-        Event event = schema(in).event(in);
-        requireEnd(framed.from(in.offset()));
-        return event;
+        return schema(framed).only(framed.from(frameLength(framed)));
     }
 
     /** The records of a message, or of a file in which a consumer saved them, with or without a line break after each. */
-    public AvroRecords all(InputStream data) {
+    public Records all(InputStream data) {
         return all(Slice.of(""), data);
     }
 
     /** The same for a message that is in memory, of which nothing is copied. */
-    public AvroRecords all(Slice data) {
+    public Records all(Slice data) {
         return all(data, null);
     }
 
-    private AvroRecords all(Slice atHand, @Nullable InputStream data) {
-        return new AvroRecords() {
+    private Records all(Slice atHand, @Nullable InputStream data) {
+        return new Records() {
             private Slice rest = atHand;
             private boolean ended;
 
@@ -90,44 +87,33 @@ public final class WireFormat {
                 if (rest.length() == 0) {
                     return null;
                 }
-                Input in = new Input(rest);
-                Event event = schema(in).event(in);
-                Slice record = data == null ? in.since(0) : in.since(0).copy();
+                RecordSchema schema = schema(rest);
+                int frame = frameLength(rest);
+                RecordSchema.Read read = schema.first(rest.from(frame));
+                Slice record = rest.first(frame + read.length());
                 Limit.RECORD.check(record.length());
-                rest = rest.from(record.length());
-                rest = rest.from(lineBreaks(rest));
+                rest = RecordSchema.withoutLineBreaks(rest.from(record.length()));
                 if (!isFramed(rest)) {
-                    requireEnd(rest);
+                    schema.requireEnd(rest);
                 }
-                return new Next(event, record, record.length());
+                return new Next(read.event(), data == null ? record : record.copy(), record.length());
             }
         };
     }
 
-    private AvroSchema schema(Input in) {
+    private RecordSchema schema(Slice framed) {
         if (registry == null) {
-            throw Refusals.unsupported("this is not text, and begins as Avro in Confluent's wire format does; set"
+            throw Refusals.unsupported("this is not text, and begins as Confluent's wire format does; set"
                     + " schema-registry.url (--schema-registry) to the registry that has its schema");
         }
-        if (in.take(1).at(0) == 0) {
-            return registry.schema(in.take(4).buffer().getInt());
+        if (framed.length() < frameLength(framed)) {
+            throw RecordSchema.mismatch("binary", "it ends too soon");
         }
-        ByteBuffer guid = in.take(16).buffer();
-        return registry.schema(new UUID(guid.getLong(), guid.getLong()));
+        ByteBuffer id = framed.from(1).buffer();
+        return framed.at(0) == 0 ? registry.schema(id.getInt()) : registry.schema(new UUID(id.getLong(), id.getLong()));
     }
 
-    /** Bytes left over mean that the schema is not the writer's, and so that the values are wrong. */
-    private static void requireEnd(Slice rest) {
-        if (lineBreaks(rest) < rest.length()) {
-            throw Input.mismatch(rest.length() + " bytes follow the record");
-        }
-    }
-
-    private static int lineBreaks(Slice rest) {
-        int count = 0;
-        while (rest.at(count) == '\n' || rest.at(count) == '\r') {
-            count++;
-        }
-        return count;
+    private static int frameLength(Slice framed) {
+        return framed.at(0) == 0 ? ID_FRAME : GUID_FRAME;
     }
 }

@@ -1,4 +1,4 @@
-package dev.sinkwell.message.avro;
+package dev.sinkwell.message.schema;
 
 import com.fasterxml.jackson.core.JsonParser;
 import dev.sinkwell.message.model.Event;
@@ -6,6 +6,7 @@ import dev.sinkwell.message.model.Slice;
 import dev.sinkwell.value.Json;
 import dev.sinkwell.value.MemoryEstimate;
 import dev.sinkwell.value.Row;
+import dev.sinkwell.value.read.Composites;
 import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -13,8 +14,12 @@ import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** An Avro record that has been read. Among its members, those that may be a format's images are rows. */
-final class AvroEvent implements Event {
+/** A binary record that has been read. Among its members, those that may be a format's images are rows. */
+public final class RowEvent implements Event {
+    /** The members that hold a row in some format, and Debezium's blocks, which are read more quickly as rows. */
+    public static final Set<String> IMAGES =
+            Set.of("before", "after", "payload", "data", "old", "source", "transaction");
+
     private final String schemaName;
     private final Map<String, Integer> places;
     private final Row members;
@@ -22,7 +27,7 @@ final class AvroEvent implements Event {
     private final MemoryEstimate trees = new MemoryEstimate();
 
     /** {@code places} has each member's index in the row, and is the same for every record of a schema. */
-    AvroEvent(String schemaName, Map<String, Integer> places, Row members, Supplier<Row> whole) {
+    public RowEvent(String schemaName, Map<String, Integer> places, Row members, Supplier<Row> whole) {
         this.schemaName = schemaName;
         this.places = places;
         this.members = members;
@@ -49,7 +54,7 @@ final class AvroEvent implements Event {
             }
             return values;
         }
-        if (!(AvroType.asItCame(get(name)) instanceof Json.Text json)) {
+        if (!(Composites.asItCame(get(name)) instanceof Json.Text json)) {
             return get(name);
         }
         try (JsonParser parser = Slice.of(json.json()).parser()) {

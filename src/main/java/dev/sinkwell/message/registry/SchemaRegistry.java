@@ -1,17 +1,20 @@
-package dev.sinkwell.message.avro;
+package dev.sinkwell.message.registry;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
-import com.google.common.primitives.Ints;
 import dev.sinkwell.config.SourceSettings;
-import dev.sinkwell.limit.BadRecordException;
 import dev.sinkwell.limit.Caches;
 import dev.sinkwell.limit.Limit;
 import dev.sinkwell.limit.Refusals;
+import dev.sinkwell.message.avro.AvroSchema;
+import dev.sinkwell.message.jsonschema.JsonSchema;
+import dev.sinkwell.message.protobuf.ProtobufSchema;
+import dev.sinkwell.message.schema.RecordSchema;
+import dev.sinkwell.message.schema.SchemaCache;
+import dev.sinkwell.message.schema.SchemaText;
 import dev.sinkwell.telemetry.Log;
 import dev.sinkwell.value.Json;
 import java.io.IOException;
@@ -20,13 +23,13 @@ import java.io.UncheckedIOException;
 import java.net.HttpURLConnection;
 import java.net.URI;
 import java.net.URLEncoder;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,64 +37,49 @@ import org.jspecify.annotations.Nullable;
  * record; any other failure is an {@code UncheckedIOException}, so that the message is tried again.
  */
 public final class SchemaRegistry {
-    private static final int MOST_SCHEMAS = 2000;
-    private static final int HEAVIEST_TOGETHER = 32 << 20;
+    private static final String AVRO = "AVRO";
+    private static final String PROTOBUF = "PROTOBUF";
+    private static final String JSON = "JSON";
+
     private static final int MOST_REFERENCES = 200;
     private static final int LARGEST_REPLY = 16 << 20;
     private static final int TIMEOUT_MILLIS = 10_000;
-    /** Long enough that a file of records with one bad id does not ask for each of them. */
-    private static final Duration ASK_AGAIN_AFTER = Duration.ofSeconds(1);
 
     private final SourceSettings.Registry settings;
 
-    /** By id or GUID. A schema never changes, so none expires. */
-    private final Cache<Object, AvroSchema> schemas = Caches.builder()
-            .maximumWeight(HEAVIEST_TOGETHER)
-            .weigher((Object id, AvroSchema schema) ->
-                    Ints.constrainToRange(schema.memory(), HEAVIEST_TOGETHER / MOST_SCHEMAS, HEAVIEST_TOGETHER))
-            .build();
+    /** By id or GUID. */
+    private final SchemaCache<RecordSchema> schemas = new SchemaCache<>();
 
-    private final Cache<Object, BadRecordException> refusals =
-            bounded().expireAfterWrite(ASK_AGAIN_AFTER).build();
-    private final Cache<Integer, List<String>> subjects = bounded().build();
+    private final Cache<Integer, List<String>> subjects =
+            Caches.builder().maximumSize(SchemaCache.MOST_SCHEMAS).build();
 
     /** Topics that come later register the same schema, so subjects that do not fit are soon asked for again. */
-    private final Cache<Integer, List<String>> recentSubjects =
-            bounded().expireAfterWrite(ASK_AGAIN_AFTER).build();
+    private final Cache<Integer, List<String>> recentSubjects = SchemaCache.brief();
 
     SchemaRegistry(SourceSettings.Registry settings) {
         this.settings = settings;
     }
 
-    private static Caffeine<Object, Object> bounded() {
-        return Caches.builder().maximumSize(MOST_SCHEMAS);
+    RecordSchema schema(int id) {
+        return schemas.get(id, () -> fetch("/schemas/ids/" + Integer.toUnsignedString(id)));
     }
 
-    AvroSchema schema(int id) {
-        AvroSchema known = schemas.getIfPresent(id);
-        return known != null ? known : fetch(id, "/schemas/ids/" + Integer.toUnsignedString(id));
+    RecordSchema schema(UUID guid) {
+        return schemas.get(guid, () -> fetch("/schemas/guids/" + guid));
     }
 
-    AvroSchema schema(UUID guid) {
-        AvroSchema known = schemas.getIfPresent(guid);
-        return known != null ? known : fetch(guid, "/schemas/guids/" + guid);
-    }
-
-    /** Not as the cache's loader: while the registry is down, callers would queue and time out one after another. */
-    private AvroSchema fetch(Object id, String path) {
-        BadRecordException refusal = refusals.getIfPresent(id);
-        if (refusal != null) {
-            throw refusal;
-        }
+    private RecordSchema fetch(String path) {
         try {
-            List<String> texts = new ArrayList<>();
-            collect(path, new HashSet<>(), texts);
-            AvroSchema schema = AvroSchema.parse(texts);
-            schemas.put(id, schema);
-            return schema;
-        } catch (BadRecordException e) {
-            refusals.put(id, e);
-            throw e;
+            List<SchemaText> texts = new ArrayList<>();
+            String type = collect("", path, new HashSet<>(), texts);
+            return switch (type) {
+                case AVRO -> AvroSchema.parse(texts);
+                case PROTOBUF -> ProtobufSchema.parse(texts);
+                case JSON -> JsonSchema.parse(texts);
+                default ->
+                    throw Refusals.unsupported(
+                            "the record's schema is " + Json.write(type) + "; send Avro, Protobuf or JSON Schema");
+            };
         } catch (IOException e) {
             throw unreachable(e);
         }
@@ -152,12 +140,10 @@ public final class SchemaRegistry {
                 "could not ask the schema registry " + settings.url() + ": " + Log.describe(e), e);
     }
 
-    /** Adds the schema's text after those of the schemas that it refers to. */
-    private void collect(String path, Set<String> seen, List<String> texts) throws IOException {
-        if (!seen.add(path)) {
-            return;
-        }
-        if (seen.size() > MOST_REFERENCES) {
+    /** Adds the schema's text after those of the schemas that it refers to, and returns its type. */
+    private String collect(String name, String path, Set<List<String>> seen, List<SchemaText> texts)
+            throws IOException {
+        if (seen.size() >= MOST_REFERENCES) {
             throw Refusals.unsupported(
                     "the schema refers to more than " + MOST_REFERENCES + " others; register it whole");
         }
@@ -165,26 +151,24 @@ public final class SchemaRegistry {
         if (!(reply.get("schema") instanceof String text)) {
             throw new IOException("its reply holds no schema; check schema-registry.url");
         }
-        if (reply.get("schemaType") instanceof String type && !type.equals("AVRO")) {
-            throw Refusals.unsupported(
-                    "the record's schema is " + Json.write(type) + "; send Avro, or JSON without a registry");
-        }
+        String type = reply.get("schemaType") instanceof String given ? given : AVRO;
         for (Object item : reply.get("references") instanceof List<?> references ? references : List.of()) {
             if (item instanceof Map<?, ?> reference) {
-                collect(
-                        "/subjects/" + escaped(reference.get("subject")) + "/versions/"
-                                + escaped(reference.get("version")) + "?deleted=true",
-                        seen,
-                        texts);
+                String known = String.valueOf(reference.get("name"));
+                String at = "/subjects/" + escaped(reference.get("subject")) + "/versions/"
+                        + escaped(reference.get("version")) + "?deleted=true";
+                if (!(type.equals(PROTOBUF) && ProtobufSchema.isBuiltIn(known)) && seen.add(List.of(known, at))) {
+                    collect(known, at, seen, texts);
+                }
             }
         }
-        if (!texts.contains(text)) {
-            texts.add(text);
-            Limit.WEIGHT.check(texts.stream().mapToLong(String::length).sum());
-        }
+        texts.add(new SchemaText(name, text));
+        Limit.WEIGHT.check(
+                texts.stream().mapToLong(each -> each.text().length()).sum());
+        return type;
     }
 
-    public record Status(int code, boolean servesAvro) {}
+    public record Status(int code, boolean isRegistry) {}
 
     /** Asks for the kinds of schema, which any account of any registry may. */
     public static Status status(SourceSettings.Registry settings) throws IOException {
@@ -192,7 +176,9 @@ public final class SchemaRegistry {
         try {
             int status = connection.getResponseCode();
             byte[] body = status == 200 ? connection.getInputStream().readNBytes(LARGEST_REPLY) : new byte[0];
-            return new Status(status, new String(body, UTF_8).contains("\"AVRO\""));
+            String types = new String(body, UTF_8);
+            return new Status(
+                    status, Stream.of(AVRO, PROTOBUF, JSON).map(Json::write).anyMatch(types::contains));
         } finally {
             connection.disconnect();
         }
