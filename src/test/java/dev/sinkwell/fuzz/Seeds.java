@@ -1,10 +1,13 @@
 package dev.sinkwell.fuzz;
 
+import static dev.sinkwell.message.ProtobufData.message;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.collect.ImmutableMap;
 import com.google.common.primitives.Bytes;
 import dev.sinkwell.events.Event;
 import dev.sinkwell.message.AvroData;
+import dev.sinkwell.message.ProtobufData;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
@@ -84,6 +87,16 @@ public final class Seeds {
                     "{'id':{'long':1},'e':'B','a':[{'id':1,'s':null}],'m':{'k':[null,{'int':1}]},'next':{'Nested':"
                             + "{'id':{'string':'x'},'e':'A','a':[],'m':{},'next':null}}}"));
 
+    /** By their kinds. Their ids follow those of Avro's. */
+    static final Map<String, String> OTHER_SCHEMAS = ImmutableMap.of(
+            "PROTOBUF",
+                    "syntax = 'proto3'; import 'google/protobuf/timestamp.proto'; import 'confluent/type/decimal.proto';"
+                            + " message Row { enum E { A = 0; B = 1; } int64 id = 1; optional string s = 2; repeated uint64 a = 3; map<string, int32> m = 4;"
+                            + " google.protobuf.Timestamp at = 5; confluent.type.Decimal n = 6; Row next = 7; oneof either { E e = 8; double f = 9; } }",
+            "JSON",
+                    "{'type':'object','properties':{'id':{'type':'integer'},'at':{'type':'string','format':'date-time'},"
+                            + "'a':{'type':'array','items':{'type':'object','properties':{'f':{'type':['number','null']}}}}}}");
+
     private Seeds() {}
 
     public static void main(String[] arguments) throws IOException {
@@ -110,6 +123,32 @@ public final class Seeds {
         seeds.add(variant(MessageFuzzer.KAFKA, "{\"id\":1}\n{\"id\":1}".getBytes(UTF_8)));
         seeds.add(variant(MessageFuzzer.KAFKA + 1, "7\n".getBytes(UTF_8)));
         seeds.add(variant(MessageFuzzer.KAFKA, AvroData.joined(framed(0), new byte[] {'\n'}, framed(1))));
+        byte[] protobuf = ProtobufData.framed(
+                AVRO.size() + 1,
+                1,
+                7,
+                2,
+                "a",
+                3,
+                new byte[] {1, 2},
+                4,
+                message(1, "k", 2, 3),
+                5,
+                message(1, 1772323200L),
+                6,
+                message(1, new byte[] {9}, 3, 2),
+                7,
+                message(1, 8, 9, 0.5),
+                8,
+                1);
+        byte[] json = AvroData.joined(
+                new byte[] {0, 0, 0, 0, (byte) (AVRO.size() + 2)},
+                Event.json("{'id':1,'at':'2026-03-01T00:00:00Z','a':[{'f':0.5}]}")
+                        .getBytes(UTF_8));
+        for (byte[] record : List.of(protobuf, json)) {
+            seeds.add(variant(0, AvroData.joined(record, record)));
+            seeds.add(variant(1, record));
+        }
         for (int i = 0; i < AVRO.size(); i++) {
             Avro seed = AVRO.get(i);
             seeds.add(variant(0, AvroData.joined(framed(i), framed(i))));

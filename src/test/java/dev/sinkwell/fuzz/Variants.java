@@ -64,6 +64,10 @@ final class Variants {
                     "/schemas/ids/" + (replies.size() + 1),
                     Json.write(Map.of("schema", Event.json(seed.schema()))).getBytes(UTF_8));
         }
+        Seeds.OTHER_SCHEMAS.forEach((type, schema) -> replies.put(
+                "/schemas/ids/" + (replies.size() + 1),
+                Json.write(Map.of("schemaType", type, "schema", Event.json(schema)))
+                        .getBytes(UTF_8)));
         server.createContext("/", exchange -> {
             byte[] reply = replies.getOrDefault(exchange.getRequestURI().getPath(), new byte[0]);
             exchange.sendResponseHeaders(reply.length == 0 ? 404 : 200, reply.length == 0 ? -1 : reply.length);

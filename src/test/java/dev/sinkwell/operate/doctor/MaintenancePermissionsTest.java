@@ -117,7 +117,7 @@ class MaintenancePermissionsTest {
 
     private List<Finding> findings(String check) {
         List<Finding> findings = new ArrayList<>();
-        new BigQueryChecks(Settings.read(Settings.Flags.NONE, environment), "user:EMAIL", findings::add)
+        new BigQueryChecks(Settings.read(Settings.Flags.NONE, environment), List::of, "user:EMAIL", findings::add)
                 .run(Set.of(AccountRole.MAINTENANCE));
         return findings.stream().filter(each -> each.check().equals(check)).toList();
     }
