@@ -1,1 +1,1 @@
-FALSE{{#columns}} OR ({{isClear}}){{/columns}}
+(FALSE{{#columns}} OR ({{isClear}}){{/columns}}){{#until}} AND {{token}} < {{.}}{{/until}}

@@ -131,4 +131,15 @@ class DatasetsTest extends OnBothWarehouses {
                 .anyMatch(name -> name.matches("copies.real_estate_public_t_\\w+_current"));
         assertThat(rig.warehouse().tableNames("real_estate")).contains("real_estate._cdc_backups_public_t");
     }
+
+    @Test
+    void datasetsThatDifferInLetterCaseKeepTheirColumnsTypes() {
+        rig.tables("dataset: '{database}', types: {n: BIGNUMERIC}");
+        rig.merge(inDatabase("Shop", Event.insert(1, "{'id':1}").in("u")), Event.insert(2, "{'id':1,'n':1.5}"));
+        rig.tables("dataset: '{database}', types: {n: BIGNUMERIC}");
+
+        rig.merge(Event.insert(3, "{'id':2,'n':2.5}"));
+
+        assertThat(rig.rows("shop.public_t", "n")).containsExactly("1.5", "2.5");
+    }
 }

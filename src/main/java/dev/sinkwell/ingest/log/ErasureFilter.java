@@ -7,6 +7,7 @@ import dev.sinkwell.change.Op;
 import dev.sinkwell.ingest.key.KeyHashes;
 import dev.sinkwell.ingest.key.RenamedKeys;
 import dev.sinkwell.ingest.key.RowKeys;
+import dev.sinkwell.ingest.route.Destination;
 import dev.sinkwell.table.Mapping;
 import dev.sinkwell.table.erasure.Erasure;
 import dev.sinkwell.value.Row;
@@ -32,8 +33,8 @@ final class ErasureFilter {
 
     /** What may be stored of the change, or null. Of an update that moves a row, only one of the keys may be erased. */
     @Nullable
-    Change remainder(Change change, Mapping mapping) {
-        if (erased.isEmpty() || change.op() == Op.TRUNCATE) {
+    Change remainder(Change change, Destination destination, Mapping mapping) {
+        if (erased.isEmpty() || change.op() == Op.TRUNCATE || !destination.admits(change.table(), mapping)) {
             return change;
         }
         boolean isErased = false;

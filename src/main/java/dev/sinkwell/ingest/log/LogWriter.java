@@ -149,7 +149,9 @@ public final class LogWriter {
         LogTable log = catalog.remembered(destination.names());
         Mapping mapping = log.mapping();
         return mapping != null
-                && erasures.filterOf(log).remainder(destination.preparation().asFarAsPossible(change), mapping) == null;
+                && erasures.filterOf(log)
+                                .remainder(destination.preparation().asFarAsPossible(change), destination, mapping)
+                        == null;
     }
 
     /** Empty while the table has no log. */
@@ -246,7 +248,7 @@ public final class LogWriter {
         LimitSettings limits = settings.limits();
         ErasureFilter erased = erasures.filterOf(log);
         for (; next < changes.size() && !rows.isFull(); next++) {
-            Change change = erased.remainder(changes.get(next).change(), known);
+            Change change = erased.remainder(changes.get(next).change(), destination, known);
             if (change == null) {
                 result.erased().set(next);
                 continue;

@@ -60,6 +60,11 @@ public final class Destination {
         return shared;
     }
 
+    /** False for a source whose name only clashes with that of the table's owner. */
+    public boolean admits(SourceTable other, Mapping mapping) {
+        return shared || mapping.owner().source().equals(other);
+    }
+
     /** Whether a tentative tombstone deletes here: only plain rows of its source have no delete event before it. */
     public boolean takesTombstones(Mapping.Owner owner, SourceTable source) {
         return owner.plain() && (shared || owner.source().equals(source));

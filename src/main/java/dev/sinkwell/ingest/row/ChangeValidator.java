@@ -88,7 +88,7 @@ final class ChangeValidator {
 
     private void checkOwner(SourceTable source) {
         SourceTable owner = assigner.mapping().owner().source();
-        if (!owner.equals(source) && !destination.isShared()) {
+        if (!destination.admits(source, assigner.mapping())) {
             throw new BadRecordException(
                     BadRecordException.Reason.TABLE_CLASH, new TableClash(owner, source, settings).describe());
         }

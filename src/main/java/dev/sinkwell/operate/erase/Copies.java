@@ -41,7 +41,8 @@ final class Copies {
         places.add("messages that Pub/Sub retains: until " + day(now, PUB_SUB_USUAL_DAYS) + " by default, and "
                 + day(now, PUB_SUB_MOST_DAYS)
                 + " at the latest; those in Kafka or a bucket: as long as these keep them");
-        places.add("the source, and tables that were made from this one: refresh incremental dbt models in full");
+        places.add(
+                "the source, a table of an earlier name unless it is listed above, and tables that you made from this one");
         return places;
     }
 

@@ -42,6 +42,7 @@ public final class KeyErasure implements ValueRemoval {
     private final Transforms transforms;
     private final Clock clock;
     private final Keys keys;
+    private final int count;
     private final DeadLetters deadLetters;
     private final List<StoredKeys> stored = new ArrayList<>();
     private KeyLetters letters;
@@ -58,7 +59,12 @@ public final class KeyErasure implements ValueRemoval {
         family = TableFamily.of(warehouse, settings, maintenance, table);
         transforms = new Transforms(settings);
         deadLetters = new DeadLetters(settings);
-        keys = input.read(family.served(), settings, transforms);
+        List<Keys> spellings = input.read(family, transforms);
+        count = spellings.get(0).values().size();
+        keys = new Keys(
+                spellings.get(0).columns(),
+                spellings.stream().flatMap(some -> some.values().stream()).toList(),
+                true);
         // The served version goes last, since a second run needs its rows to find the others' keys.
         for (TableFamily.Member member : Lists.reverse(family.members())) {
             keysIn(member)
@@ -69,7 +75,7 @@ public final class KeyErasure implements ValueRemoval {
     }
 
     public int keys() {
-        return keys.values().size();
+        return count;
     }
 
     @Override
@@ -128,11 +134,11 @@ public final class KeyErasure implements ValueRemoval {
                 .map(column -> family.nameIn(member, column))
                 .toList();
         if (!names.contains("")
-                && (!plan.isKeyed()
+                && (!Keys.areNeededFor(plan)
                         || Set.copyOf(plan.mapping().visible(names)).equals(Set.copyOf(plan.keyColumns())))) {
             return keys.named(names);
         }
-        if (!plan.isKeyed()) {
+        if (!Keys.areNeededFor(plan)) {
             throw new SettingsException(plan.names().table() + " lacks one of " + keys.columns()
                     + ", so its rows cannot be found; drop that version's tables first");
         }
@@ -140,7 +146,7 @@ public final class KeyErasure implements ValueRemoval {
         List<List<@Nullable Object>> values = new ArrayList<>();
         for (Keys part : keys.parts(family.served().mapping())) {
             for (ResultRow row : family.run(
-                    "erase", new KeyStatements(family, family.members().get(0), part).keysIn(plan))) {
+                    "erase", new KeyStatements(family, family.members().get(0), part).keysIn(member))) {
                 List<@Nullable Object> key = new ArrayList<>();
                 columns.forEach(column -> key.add(plan.mapping().visible(List.of(column)).stream()
                         .map(visible -> row.get(visible.column().name()))

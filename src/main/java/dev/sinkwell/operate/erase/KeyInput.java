@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
-import dev.sinkwell.config.Settings;
-import dev.sinkwell.config.TransformSettings;
+import dev.sinkwell.change.Change;
+import dev.sinkwell.config.TransformSettings.Treatment;
 import dev.sinkwell.config.read.SettingsException;
 import dev.sinkwell.limit.BadRecordException;
 import dev.sinkwell.maintain.plan.Plan;
@@ -26,8 +26,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The keys that a user gives: JSON objects, or a file of them or of CSV. */
 public record KeyInput(List<String> objects, @Nullable String file, List<String> by) {
-    /** In the terms of the table's mapping: each value hashed if its column is. */
-    Keys read(Plan plan, Settings settings, Transforms transforms) {
+    /** Each value is hashed if its column is. The keys follow once more in clear, if they were stored so before. */
+    List<Keys> read(TableFamily family, Transforms transforms) {
+        Plan plan = family.served();
         List<Row> rows = new ArrayList<>(objects.stream().map(KeyInput::parse).toList());
         List<VisibleColumn> columns =
                 columns(plan, rows.isEmpty() || !by.isEmpty() ? by : rows.get(0).names());
@@ -39,8 +40,18 @@ public record KeyInput(List<String> objects, @Nullable String file, List<String>
             }
         }
         if (file != null) {
-            rows.addAll(new LookupFile(file, settings, "file of keys", "--keys").rows(names));
+            rows.addAll(new LookupFile(file, family.plans().settings(), "file of keys", "--keys").rows(names));
         }
+        Keys stored = keys(rows, columns, plan, transforms);
+        boolean wasClear = columns.stream()
+                .anyMatch(column -> treatment(column, plan) == Treatment.HASHED && family.hasUnhashed(plan, column));
+        return wasClear ? List.of(stored, keys(rows, columns, plan, null)) : List.of(stored);
+    }
+
+    /** Without {@code transforms}, nothing is hashed. */
+    private Keys keys(List<Row> rows, List<VisibleColumn> columns, Plan plan, @Nullable Transforms transforms) {
+        List<String> names =
+                columns.stream().map(column -> column.column().name()).toList();
         Set<List<@Nullable Object>> keys = new LinkedHashSet<>();
         for (Row row : rows) {
             List<@Nullable Object> values = new ArrayList<>();
@@ -59,7 +70,8 @@ public record KeyInput(List<String> objects, @Nullable String file, List<String>
 
     /** A table with a key is erased by that, since a row's other columns change and its deletes lack them. */
     private static List<VisibleColumn> columns(Plan plan, List<String> given) {
-        List<VisibleColumn> offered = (plan.isKeyed()
+        boolean isKeyed = Keys.areNeededFor(plan);
+        List<VisibleColumn> offered = (isKeyed
                         ? plan.keyColumns()
                         : plan.mapping().visible())
                 .stream()
@@ -67,6 +79,7 @@ public record KeyInput(List<String> objects, @Nullable String file, List<String>
                                         .visible(List.of(column.source().source()))
                                         .indexOf(column)
                                 == 0)
+                        .filter(column -> !column.source().source().equals(Change.ROW_NUMBER))
                         .toList();
         List<String> names =
                 offered.stream().map(column -> column.column().name()).toList();
@@ -74,27 +87,31 @@ public record KeyInput(List<String> objects, @Nullable String file, List<String>
                 .filter(column -> given.stream().anyMatch(name -> isCalled(column, name, plan)))
                 .toList();
         String table = plan.names().base();
-        if (plan.isKeyed() && !given.isEmpty() && (!named.equals(offered) || given.size() != named.size())) {
+        if (isKeyed && !given.isEmpty() && (!named.equals(offered) || given.size() != named.size())) {
             throw new SettingsException(table + " is erased by its primary key " + names + ", not by " + given
                     + "; look the keys up with sinkwell query");
         }
-        if (!plan.isKeyed() && (given.isEmpty() || given.size() != named.size())) {
+        if (!isKeyed && (given.isEmpty() || given.size() != named.size())) {
             throw new SettingsException(
                     table + " has no primary key, so --key or --by must name columns among " + names);
         }
-        return plan.isKeyed() ? offered : named;
+        return isKeyed ? offered : named;
+    }
+
+    private static String sourceName(VisibleColumn column, Plan plan) {
+        return plan.settings().transforms().sourceName(column.source().source());
+    }
+
+    private static Treatment treatment(VisibleColumn column, Plan plan) {
+        return plan.settings().transforms().treatment(sourceName(column, plan));
     }
 
     private static boolean isCalled(VisibleColumn column, String name, Plan plan) {
-        String source = column.source().source();
-        return Stream.of(
-                        column.column().name(),
-                        source,
-                        plan.settings().transforms().sourceName(source))
+        return Stream.of(column.column().name(), column.source().source(), sourceName(column, plan))
                 .anyMatch(name.strip()::equalsIgnoreCase);
     }
 
-    private static @Nullable Object value(Row row, VisibleColumn column, Plan plan, Transforms transforms) {
+    private static @Nullable Object value(Row row, VisibleColumn column, Plan plan, @Nullable Transforms transforms) {
         int index = row.indexOf(column.column().name()) >= 0
                 ? row.indexOf(column.column().name())
                 : row.indexOf(row.names().stream()
@@ -105,16 +122,14 @@ public record KeyInput(List<String> objects, @Nullable String file, List<String>
         if (value == null) {
             return null;
         }
-        TransformSettings settings = plan.settings().transforms();
-        String source = settings.sourceName(column.source().source());
-        if (settings.treatment(source).erases()) {
+        if (treatment(column, plan).erases()) {
             throw new SettingsException(
                     column.column().name() + " is masked or excluded, so it tells no rows apart; name another column");
         }
         // A hashed key may be given as the source has it, or as the table shows it.
-        Object stored = value instanceof String text && text.matches(Transforms.HASH_PATTERN)
+        Object stored = transforms == null || (value instanceof String text && text.matches(Transforms.HASH_PATTERN))
                 ? value
-                : requireNonNull(transforms.storedDefault(plan.settings(), source, value));
+                : requireNonNull(transforms.storedDefault(plan.settings(), sourceName(column, plan), value));
         if (plan.mapping().visible(List.of(column.source().source())).stream()
                 .noneMatch(part -> Keys.as(part, stored) != null)) {
             throw new SettingsException(

@@ -83,7 +83,9 @@ final class KeyLetters {
 
     private Verdict judge(Change change, Message message, String table) {
         Destination destination = destinations.of(change, message);
-        Names names = table.isEmpty() ? destination.names() : Names.ofTable(table);
+        // A tombstone names no table. A row goes by the settings, which may have parted it from the letter's table
+        // since.
+        Names names = change.isTombstone() && !table.isEmpty() ? Names.ofTable(table) : destination.names();
         if (change.op() == Op.TRUNCATE || !family.has(names)) {
             return Verdict.OTHER;
         }
@@ -91,6 +93,9 @@ final class KeyLetters {
         for (StoredKeys part : stored) {
             Mapping mapping = part.member().plan().mapping();
             if (part.member().names().log().equals(names.log())) {
+                if (!change.isTombstone() && !destination.admits(change.table(), mapping)) {
+                    return Verdict.OTHER;
+                }
                 Change prepared = destination
                         .following(mapping.schemaChanges(), family.plans().catalog())
                         .asFarAsPossible(change);

@@ -4,6 +4,7 @@ import dev.sinkwell.maintain.plan.Plan;
 import dev.sinkwell.maintain.sql.expression.Expressions;
 import dev.sinkwell.maintain.sql.expression.Ordering;
 import dev.sinkwell.maintain.sql.expression.TextValues;
+import dev.sinkwell.maintain.timeline.Removal;
 import dev.sinkwell.table.Meta;
 import dev.sinkwell.table.VisibleColumn;
 import dev.sinkwell.value.ColumnType;
@@ -11,9 +12,11 @@ import dev.sinkwell.warehouse.sql.Column;
 import dev.sinkwell.warehouse.sql.Dialect;
 import dev.sinkwell.warehouse.sql.TableDefinition;
 import dev.sinkwell.warehouse.sql.Templates;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -21,11 +24,13 @@ import java.util.stream.IntStream;
 final class KeyStatements {
     private static final String ITEM = "_cdc_given";
 
+    private final TableFamily family;
     private final Dialect sql;
     private final List<VisibleColumn> columns;
     private final Map<String, Object> values = new HashMap<>();
 
     KeyStatements(TableFamily family, TableFamily.Member member, Keys keys) {
+        this.family = family;
         Plan plan = member.plan();
         sql = family.warehouse().dialect();
         columns = plan.mapping().visible(keys.columns());
@@ -75,17 +80,29 @@ final class KeyStatements {
     }
 
     /** The keys under which another member holds the same records. */
-    String keysIn(Plan other) {
-        Expressions expressions = new Expressions(other, sql);
+    String keysIn(TableFamily.Member other) {
+        Plan plan = other.plan();
+        Expressions expressions = new Expressions(plan, sql);
+        List<Map<String, String>> places = new ArrayList<>();
+        places.add(keysOf(plan.names().log(), plan, expressions::fromLog));
+        family.derivedFrom(other)
+                .forEach(table -> places.add(keysOf(table.name(), plan, column -> stored(table, column.column()))));
         Map<String, Object> more = new HashMap<>(values);
-        more.put("otherLog", sql.table(other.names().log()));
-        more.put(
-                "otherKey",
-                other.keyColumns().stream()
-                        .map(column -> expressions.fromLog(column) + " AS "
+        more.put("places", places);
+        more.put("withoutEpoch", new Ordering(plan, sql).withoutEpoch("r"));
+        more.put("removal", sql.text(Removal.TRANSPORT));
+        return Templates.render("erase-other-keys", more);
+    }
+
+    private Map<String, String> keysOf(String table, Plan plan, Function<VisibleColumn, String> value) {
+        return Map.of(
+                "table",
+                sql.table(table),
+                "ownKey",
+                plan.keyColumns().stream()
+                        .map(column -> value.apply(column) + " AS "
                                 + sql.column(column.column().name()))
                         .collect(Collectors.joining(", ")));
-        return Templates.render("erase-other-keys", more);
     }
 
     private Map<String, Object> table(TableDefinition table) {

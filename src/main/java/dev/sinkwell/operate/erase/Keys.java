@@ -1,9 +1,11 @@
 package dev.sinkwell.operate.erase;
 
+import dev.sinkwell.change.Change;
 import dev.sinkwell.config.DeclaredType;
 import dev.sinkwell.ingest.convert.Conversions;
 import dev.sinkwell.ingest.key.KeyHashes;
 import dev.sinkwell.ingest.row.OldValues;
+import dev.sinkwell.maintain.plan.Plan;
 import dev.sinkwell.table.Mapping;
 import dev.sinkwell.table.Meta;
 import dev.sinkwell.table.VisibleColumn;
@@ -21,6 +23,11 @@ import org.jspecify.annotations.Nullable;
 record Keys(List<String> columns, List<List<@Nullable Object>> values, boolean given) {
     /** A script may have 1 MB, and holds its keys once. */
     private static final int CHARACTERS_IN_A_SCRIPT = 200_000;
+
+    /** The numbers that sync gives rows without a key differ from one copy to the next, and so name nobody. */
+    static boolean areNeededFor(Plan plan) {
+        return plan.isKeyed() && !plan.identity().columns().equals(List.of(Change.ROW_NUMBER));
+    }
 
     /** Null where the column cannot hold the value. */
     static @Nullable Object as(VisibleColumn column, Object value) {

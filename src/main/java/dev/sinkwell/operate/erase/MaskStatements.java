@@ -4,6 +4,7 @@ import com.google.common.collect.Iterables;
 import dev.sinkwell.config.TransformSettings.Treatment;
 import dev.sinkwell.config.read.SettingsException;
 import dev.sinkwell.maintain.plan.Plan;
+import dev.sinkwell.maintain.sql.expression.Ordering;
 import dev.sinkwell.table.Meta;
 import dev.sinkwell.table.VisibleColumn;
 import dev.sinkwell.transform.Transforms;
@@ -44,7 +45,7 @@ final class MaskStatements {
                 Iterables.concat(plan.mapping().visible(), plan.mapping().asSent())) {
             Treatment treatment =
                     byName.get(plan.mapping().currentName(column.source().source()));
-            if (treatment != null && !isHashedKey(column, treatment)) {
+            if (treatment != null && !isHashedKey(family, column, treatment)) {
                 Rule rule = new Rule(treatment, column.inLog());
                 Stream.concat(Stream.of(column.column()), column.inLog().stream())
                         .forEach(held -> rules.putIfAbsent(held.name(), rule));
@@ -63,6 +64,8 @@ final class MaskStatements {
                         .map(table -> table(table, sources))
                         .filter(table -> !table.isEmpty())
                         .toList());
+        String until = member.until();
+        values.put("until", until == null ? List.of() : List.of(sql.text(until)));
         values.put(
                 "state",
                 family.hasState(member) ? List.of(sql.table(plan.names().state())) : List.of());
@@ -81,11 +84,11 @@ final class MaskStatements {
     }
 
     /** The key tells rows apart, so it is left as it is. */
-    private boolean isHashedKey(VisibleColumn column, Treatment treatment) {
-        if (plan.isKey(column.source()) && treatment != Treatment.HASHED) {
+    private boolean isHashedKey(TableFamily family, VisibleColumn column, Treatment treatment) {
+        if (plan.isKey(column.source()) && (treatment != Treatment.HASHED || family.hasUnhashed(plan, column))) {
             throw new SettingsException(
                     column.column().name() + " is in the key of " + plan.names().table()
-                            + ", so it cannot be masked or excluded; hash it, and load the table afresh");
+                            + ", so its stored values cannot be hidden; hash it, drop its tables and load the table afresh");
         }
         return plan.isKey(column.source());
     }
@@ -111,7 +114,17 @@ final class MaskStatements {
                         issues,
                         "^[^\\n]*" + anyOf(sources.stream().map(Json::write)) + " is [^\\n]*",
                         Transforms.MASK)));
-        return Map.of("name", sql.text(table.name()), "table", sql.table(table.name()), "columns", columns);
+        return Map.of(
+                "name",
+                sql.text(table.name()),
+                "table",
+                sql.table(table.name()),
+                "columns",
+                columns,
+                "token",
+                table.name().equals(plan.names().log())
+                        ? new Ordering(plan, sql).tokenInLog()
+                        : Meta.ORDER_TOKEN.name());
     }
 
     /** A hash cannot be taken here, since the secret would be in the job's text. */

@@ -41,7 +41,9 @@ public final class Masking implements ValueRemoval {
             Map<String, Treatment> hidden = hiddenIn(member);
             if (!hidden.isEmpty()) {
                 statements.add(new MaskStatements(family, member, hidden));
-                columns.addAll(hidden.keySet());
+                hidden.keySet().stream()
+                        .filter(column -> !member.plan().identity().columns().contains(column))
+                        .forEach(columns::add);
             }
         }
         if (statements.isEmpty()) {

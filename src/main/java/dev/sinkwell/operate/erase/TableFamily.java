@@ -1,14 +1,18 @@
 package dev.sinkwell.operate.erase;
 
+import com.google.common.collect.Iterables;
+import dev.sinkwell.change.SourceTable;
 import dev.sinkwell.config.Settings;
 import dev.sinkwell.config.read.SettingsException;
 import dev.sinkwell.deadletter.DeadLetters;
 import dev.sinkwell.deadletter.LetterFile;
 import dev.sinkwell.deadletter.Selection;
+import dev.sinkwell.limit.BadRecordException;
 import dev.sinkwell.maintain.Maintenance;
 import dev.sinkwell.maintain.plan.Plan;
 import dev.sinkwell.maintain.plan.Plans;
 import dev.sinkwell.maintain.session.Mode;
+import dev.sinkwell.maintain.sql.expression.Expressions;
 import dev.sinkwell.maintain.sql.merge.Statements;
 import dev.sinkwell.operate.TableChoice;
 import dev.sinkwell.remote.Retries;
@@ -16,11 +20,16 @@ import dev.sinkwell.remote.StoreException;
 import dev.sinkwell.table.Lineage;
 import dev.sinkwell.table.Mapping;
 import dev.sinkwell.table.Names;
+import dev.sinkwell.table.VisibleColumn;
 import dev.sinkwell.table.schema.SchemaChange;
+import dev.sinkwell.table.schema.TableChange;
+import dev.sinkwell.transform.Transforms;
 import dev.sinkwell.warehouse.Job;
 import dev.sinkwell.warehouse.ResultRow;
 import dev.sinkwell.warehouse.Warehouse;
+import dev.sinkwell.warehouse.sql.Dialect;
 import dev.sinkwell.warehouse.sql.TableDefinition;
+import dev.sinkwell.warehouse.sql.Templates;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -31,7 +40,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The tables that hold one table's values: each of its versions, and those of its former names.
+ * The tables that hold one table's values: each of its versions, those of its former names, and a migration tool's copies.
  *
  * @param members the served version comes first
  */
@@ -57,6 +66,11 @@ record TableFamily(Plans plans, List<Member> members) {
         if (members.isEmpty()) {
             throw new SettingsException(table + " has no mapping in its log's description; restore it");
         }
+        SourceTable source =
+                members.values().iterator().next().plan().mapping().owner().source();
+        for (SourceTable copy : TableChange.copiesOf(source)) {
+            plans.read(Names.of(settings, copy)).ifPresent(plan -> add(new Member(plan, null), plans, members));
+        }
         return new TableFamily(plans, List.copyOf(members.values()));
     }
 
@@ -65,14 +79,17 @@ record TableFamily(Plans plans, List<Member> members) {
             return;
         }
         Mapping mapping = member.plan().mapping();
-        for (SchemaChange from : mapping.schemaChanges().of(SchemaChange.Action.RENAMED_FROM)) {
+        // Between tables whose settings differ, a rename is stored only for what it hides.
+        for (SchemaChange from : Iterables.concat(
+                mapping.schemaChanges().of(SchemaChange.Action.RENAMED_FROM),
+                mapping.schemaChanges().of(SchemaChange.Action.HIDES_LIKE))) {
             Names former = Names.of(plans.settings(), mapping.owner().source().sibling(from.column(), from.detail()));
             plans.read(former).ifPresent(plan -> add(new Member(plan, placeOfRename(plan, from)), plans, members));
         }
     }
 
     private static @Nullable String placeOfRename(Plan former, SchemaChange from) {
-        return former.mapping().schemaChanges().of(SchemaChange.Action.RENAMED_TO).stream()
+        return former.mapping().schemaChanges().all().stream()
                 .filter(to -> to.at().time() == from.at().time()
                         && to.at().position().equals(from.at().position()))
                 .map(to -> former.placeOf(to.at()))
@@ -140,10 +157,22 @@ record TableFamily(Plans plans, List<Member> members) {
         return rows;
     }
 
-    /** The dead letters of these tables, and those that got no table. */
+    /** The dead letters of these tables, and those that got no table or not their own. */
     List<LetterFile> letterFiles(DeadLetters letters) {
         return letters.files(Selection.ALL)
-                .filter(file -> file.table().isEmpty() || has(Names.ofTable(file.table())))
+                .filter(file -> file.table().isEmpty()
+                        || file.reason().equals(BadRecordException.Reason.TABLE_CLASH.code())
+                        || has(Names.ofTable(file.table())))
                 .toList();
+    }
+
+    /** Whether a column that the settings hash was stored in clear before they did. */
+    boolean hasUnhashed(Plan plan, VisibleColumn column) {
+        Dialect sql = warehouse().dialect();
+        String text = sql.asText(
+                new Expressions(plan, sql).fromLog(column), column.column().type());
+        Map<String, Object> values = Map.of(
+                "log", sql.table(plan.names().log()), "withoutHash", sql.replaceAll(text, Transforms.HASH_PATTERN, ""));
+        return run("erase", Templates.render("count-unhashed", values)).get(0).count("row_count") > 0;
     }
 }

@@ -1,8 +1,10 @@
 package dev.sinkwell.table.schema;
 
 import dev.sinkwell.change.SourceTable;
+import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A schema change as an event has it, with the source table that it concerns. */
@@ -16,5 +18,12 @@ public record TableChange(SourceTable table, SchemaChange change) {
                 ? new SourceTable(
                         table.server(), table.database(), table.schema(), copy.group(copy.group(1) != null ? 1 : 2))
                 : null;
+    }
+
+    /** The names that those tools give their copy of the table, and the original once it is swapped out. */
+    public static List<SourceTable> copiesOf(SourceTable table) {
+        return Stream.of("_%s_gho", "_%s_del", "_%s_new", "__%s_new", "_%s_old")
+                .map(name -> table.sibling(table.schema(), name.formatted(table.table())))
+                .toList();
     }
 }

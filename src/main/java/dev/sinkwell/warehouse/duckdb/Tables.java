@@ -70,8 +70,8 @@ final class Tables {
         }
         String columns = table.columns().stream().map(Tables::declaration).collect(joining(", "));
         execute("CREATE TABLE " + SQL.table(table.name()) + " (" + columns + ")");
-        execute("DELETE FROM _cdc_column_types WHERE table_name = " + SQL.text(table.name()));
-        cache.notedTypes.keySet().removeIf(noted -> noted.get(0).equals(table.name()));
+        execute("DELETE FROM _cdc_column_types WHERE lower(table_name) = " + SQL.text(key(table.name())));
+        cache.notedTypes.keySet().removeIf(noted -> noted.get(0).equals(key(table.name())));
         noteTypes(table.name(), table.columns());
         comment(new Entry(table.name(), table.description(), null));
         return true;
@@ -130,7 +130,8 @@ final class Tables {
             }
             for (ResultRow row : select("SELECT table_name, column_name, type FROM _cdc_column_types")) {
                 cache.notedTypes.put(
-                        List.of(row.text("table_name"), row.text("column_name")), StoredTypes.read(row.text("type")));
+                        List.of(key(row.text("table_name")), row.text("column_name")),
+                        StoredTypes.read(row.text("type")));
             }
             cache.entries = entries;
         }
@@ -144,7 +145,7 @@ final class Tables {
             ResultSetMetaData stored = all.getMetaData();
             for (int i = 1; i <= stored.getColumnCount(); i++) {
                 String name = stored.getColumnName(i);
-                ColumnType noted = cache.notedTypes.get(List.of(table, name));
+                ColumnType noted = cache.notedTypes.get(List.of(key(table), name));
                 columns.add(new Column(name, noted != null ? noted : SQL.type(stored.getColumnTypeName(i))));
             }
         }
@@ -154,14 +155,15 @@ final class Tables {
     private void noteTypes(String table, List<Column> columns) throws SQLException {
         cache.columns.remove(key(table));
         // A name may have been another column's.
-        execute("DELETE FROM _cdc_column_types WHERE table_name = " + SQL.text(table) + " AND column_name IN (NULL"
+        execute("DELETE FROM _cdc_column_types WHERE lower(table_name) = " + SQL.text(key(table))
+                + " AND column_name IN (NULL"
                 + columns.stream().map(column -> ", " + SQL.text(column.name())).collect(joining()) + ")");
         for (Column column : columns) {
-            cache.notedTypes.remove(List.of(table, column.name()));
+            cache.notedTypes.remove(List.of(key(table), column.name()));
             if (StoredTypes.isNeededFor(column.type())) {
                 execute("INSERT INTO _cdc_column_types VALUES (" + SQL.text(table) + ", " + SQL.text(column.name())
                         + ", " + SQL.text(StoredTypes.write(column.type())) + ")");
-                cache.notedTypes.put(List.of(table, column.name()), column.type());
+                cache.notedTypes.put(List.of(key(table), column.name()), column.type());
             }
         }
     }

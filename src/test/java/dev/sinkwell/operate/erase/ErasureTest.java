@@ -271,4 +271,80 @@ class ErasureTest extends OnBothWarehouses {
                         "the snapshots in copies: until 2026-04-09",
                         "Pub/Sub retains: until 2026-03-17 by default, and 2026-04-10");
     }
+
+    @Test
+    void aTableThatSyncNumbersIsErasedByAColumn() {
+        rig.merge(
+                insert(1, "{'_row_number':1,'user':41,'v':'anna-first'}").keyedBy("_row_number"),
+                insert(2, "{'_row_number':2,'user':42,'v':'bob'}").keyedBy("_row_number"));
+
+        assertThatThrownBy(() -> erasing.erase("{'_row_number':1}"))
+                .hasMessageContaining("must name columns among [user, v]");
+        erasing.erase("{'user':41}");
+
+        assertThat(erasing.placesWith("anna-")).isEmpty();
+        assertThat(rig.current("v")).containsExactly("bob");
+    }
+
+    @Test
+    void anotherDatabasesRecordsAreErasedOnlyFromItsOwnTable() {
+        String other = insert(1, "{'id':41,'v':'of-crm'}").toString().replace("\"shop\"", "\"crm\"");
+        rig.send(ANNA_AGAIN, other);
+
+        erasing.erase("{'id':41}");
+        assertThat(rig.letters()).singleElement().asString().contains("of-crm");
+        assertThat(rig.send(other).deadLetters()).isOne();
+
+        rig.restart("tables: {crm.public.t: {dataset: crm}}");
+        rig.merge(other);
+        erasing.run(erasing.prepare("crm.public_t", "{'id':41}"));
+        assertThat(rig.letters()).isEmpty();
+    }
+
+    @Test
+    void aMigrationToolsCopyAndAFormerNameWithOtherSettingsLoseThem() {
+        rig.restart("tables: {t: {mask: [pin]}}");
+        String anna = "{'id':41,'pin':1,'v':'anna-first'}";
+        rig.merge(new Binlog()
+                .insert(anna)
+                .ddl("RENAME TABLE t TO u")
+                .in("u")
+                .insert(anna)
+                .in("_u_gho")
+                .insert(anna)
+                .events()
+                .toArray());
+
+        erasing.run(erasing.prepare("public_u", "{'id':41}"));
+
+        assertThat(erasing.placesWith("anna-")).isEmpty();
+    }
+
+    @Test
+    void anEarlierVersionsHistoryIsFoundWhenItsLogNoLongerHasTheKey() {
+        rig.tables("history: all");
+        rig.merge(insert(1, "{'id':41,'code':'a','v':'anna-first'}"), insert(2, "{'id':42,'code':'b','v':'bob'}"));
+        Migration migration = new Migration(
+                rig.warehouse(), rig.sinkwell().settings(), rig.sinkwell().maintenance(), "public_t");
+        migration.start(new Migration.Changes(Map.of(), Map.of(), List.of(), List.of("code")));
+        migration.cutover(false);
+        new Commands(rig).tamper("DELETE FROM <log> WHERE id = 41");
+
+        erasing.erase("{'code':'a'}");
+
+        assertThat(erasing.placesWith("anna-")).isEmpty();
+    }
+
+    @Test
+    void aKeyThatWasStoredBeforeItWasHashedIsErasedInBothSpellings() {
+        rig.tables("key: [mail]");
+        rig.merge(insert(1, "{'mail':'anna@x','v':'anna-first'}"));
+        rig.tables("key: [mail], hash: [mail]");
+        rig.merge(update(2, "{'mail':'anna@x','v':'anna-second'}"));
+        assertThatThrownBy(erasing::mask).hasMessageContaining("load the table afresh");
+
+        assertThat(erasing.erase("{'mail':'anna@x'}").keys()).isOne();
+
+        assertThat(erasing.placesWith("anna")).isEmpty();
+    }
 }

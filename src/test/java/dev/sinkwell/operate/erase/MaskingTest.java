@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.entry;
 
+import dev.sinkwell.events.Binlog;
 import dev.sinkwell.operate.migrate.Migration;
 import dev.sinkwell.rig.Commands;
 import dev.sinkwell.rig.OnBothWarehouses;
@@ -71,5 +72,23 @@ class MaskingTest extends OnBothWarehouses {
         assertThatThrownBy(erasing::mask).hasMessageContaining("the settings hide no column of public_t");
         rig.tables("mask: [id]");
         assertThatThrownBy(erasing::mask).hasMessageContaining("id is in the key");
+    }
+
+    @Test
+    void aTableThatHasTakenAFormerNameKeepsItsValues() {
+        Erasing erasing = new Erasing(rig);
+        rig.merge(new Binlog()
+                .in("u")
+                .insert("{'id':1,'mail':'secret-a'}")
+                .ddl("RENAME TABLE u TO t")
+                .insert("{'id':1,'mail':'another'}")
+                .events()
+                .toArray());
+        rig.restart("tables: {t: {mask: [mail]}}");
+
+        erasing.run(erasing.mask());
+
+        assertThat(erasing.placesWith("secret-")).isEmpty();
+        assertThat(rig.rows("public_u", "mail")).containsExactly("another");
     }
 }

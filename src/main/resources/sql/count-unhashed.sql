@@ -1,0 +1,1 @@
+SELECT COUNT(*) AS row_count FROM {{log}} AS r WHERE {{withoutHash}} <> ''
