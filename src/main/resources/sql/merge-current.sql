@@ -28,9 +28,12 @@ WHEN MATCHED AND s._cdc_differs THEN UPDATE SET
 {{/columns}}
 {{>set-own-columns}}
 
+{{#restamps}}
+WHEN MATCHED THEN UPDATE SET _cdc_merged_at = {{stamp}}
+{{/restamps}}
 WHEN NOT MATCHED AND s._cdc_is_kept{{inserts}} THEN
-  INSERT ({{#list}}{{/list}}, _cdc_order_token, _cdc_source_ts, _cdc_deleted, _cdc_issues, _cdc_unchanged)
-  VALUES ({{#list}}s{{/list}}, s._cdc_order_token, s._cdc_source_ts, s._cdc_deleted, s._cdc_issues, s._cdc_unchanged);
+  INSERT ({{#list}}{{/list}}, _cdc_order_token, _cdc_source_ts, _cdc_deleted, _cdc_issues, _cdc_unchanged, _cdc_merged_at)
+  VALUES ({{#list}}s{{/list}}, s._cdc_order_token, s._cdc_source_ts, s._cdc_deleted, s._cdc_issues, s._cdc_unchanged, {{stamp}});
 {{^-last}}
 
 {{/-last}}

@@ -17,10 +17,10 @@ FROM {{#everyKey}}_cdc_batch{{/everyKey}}{{^everyKey}}_cdc_winners{{/everyKey}} 
 ON {{#key}}_cdc_t{{/key}} = s._cdc_key{{#bounds}}_cdc_t{{/bounds}}{{matches}}
 WHEN MATCHED AND NOT s._cdc_is_buried THEN DELETE
 WHEN MATCHED AND _cdc_t._cdc_order_token <> s._cdc_order_token THEN UPDATE SET
-  _cdc_order_token = s._cdc_order_token, _cdc_source_ts = s._cdc_source_ts, _cdc_merged_at = {{started}}
+  _cdc_order_token = s._cdc_order_token, _cdc_source_ts = s._cdc_source_ts, _cdc_merged_at = {{stamp}}
 WHEN NOT MATCHED AND s._cdc_is_buried{{inserts}} THEN
   INSERT ({{#keyColumns}}{{name}}, {{/keyColumns}}_cdc_order_token, _cdc_source_ts, _cdc_merged_at)
-  VALUES ({{#keyColumns}}s.{{name}}, {{/keyColumns}}s._cdc_order_token, s._cdc_source_ts, {{started}});
+  VALUES ({{#keyColumns}}s.{{name}}, {{/keyColumns}}s._cdc_order_token, s._cdc_source_ts, {{stamp}});
 {{/tombstoneSlices}}
 {{#everyKey}}
 

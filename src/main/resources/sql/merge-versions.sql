@@ -153,11 +153,14 @@ WHEN MATCHED AND (
 {{/columns}}
   _cdc_issues = s._cdc_issues, _cdc_unchanged = s._cdc_unchanged, _cdc_valid_from = s._cdc_valid_from,
   _cdc_valid_to = s._cdc_valid_to, _cdc_changed = s._cdc_changed, _cdc_changed_until = s._cdc_changed_until,
-  _cdc_source_ts = s._cdc_source_ts
+  _cdc_source_ts = s._cdc_source_ts, _cdc_merged_at = {{stamp}}
+{{#newRecipe}}
+WHEN MATCHED THEN UPDATE SET _cdc_merged_at = {{stamp}}
+{{/newRecipe}}
 WHEN NOT MATCHED AND NOT s._cdc_repeat{{inserts}} THEN
   INSERT ({{#list}}{{/list}}, _cdc_op, _cdc_deleted, _cdc_order_token, _cdc_source_ts, _cdc_issues, _cdc_unchanged,
-    _cdc_record_id, _cdc_valid_from, _cdc_valid_to, _cdc_changed, _cdc_changed_until{{#partialUpdates}}, _cdc_partial{{/partialUpdates}})
+    _cdc_record_id, _cdc_valid_from, _cdc_valid_to, _cdc_changed, _cdc_changed_until, _cdc_merged_at{{#partialUpdates}}, _cdc_partial{{/partialUpdates}})
   VALUES ({{#list}}s{{/list}}, s._cdc_op, s._cdc_deleted, s._cdc_order_token, s._cdc_source_ts, s._cdc_issues, s._cdc_unchanged,
-    s._cdc_record_id, s._cdc_valid_from, s._cdc_valid_to, s._cdc_changed, s._cdc_changed_until{{#partialUpdates}}, s._cdc_partial{{/partialUpdates}});
+    s._cdc_record_id, s._cdc_valid_from, s._cdc_valid_to, s._cdc_changed, s._cdc_changed_until, {{stamp}}{{#partialUpdates}}, s._cdc_partial{{/partialUpdates}});
 {{/asSent}}
 {{/versionSlices}}

@@ -8,7 +8,10 @@ SET runs = IF(runs = {{runs}}, runs + 1, ERROR({{overtaken}})){{#finishes}},
   built_by = {{identity}},
   built_as = {{recipe}},
   checkpoint = {{started}},
-  last_run = {{started}},
+  last_run = {{stamp}},
+{{#announcesRestamp}}
+  restamped_at = {{stamp}},
+{{/announcesRestamp}}
   seen_rows = {{seenRows}},
   newest_row = {{newestRow}},
   has_tombstones = {{hasTombstones}},

@@ -22,11 +22,13 @@ _cdc_grouped AS (
   FROM _cdc_marked AS r
 ),
 _cdc_ended AS (
-  SELECT r.*, FIRST_VALUE(_cdc_valid_to) OVER (PARTITION BY {{byKey}}, _cdc_group ORDER BY _cdc_number DESC) AS _cdc_until
+  SELECT r.*, FIRST_VALUE(_cdc_valid_to) OVER (PARTITION BY {{byKey}}, _cdc_group ORDER BY _cdc_number DESC) AS _cdc_until,
+    {{! A late version may join or part two others. }}
+    MAX(_cdc_merged_at) OVER (PARTITION BY {{byKey}}) AS _cdc_key_merged_at
   FROM _cdc_grouped AS r
 )
 SELECT {{#list}}r{{/list}},
   _cdc_valid_from, _cdc_until AS _cdc_valid_to, _cdc_until IS NULL AS _cdc_is_current,
-  _cdc_op, _cdc_order_token, _cdc_source_ts, _cdc_issues
+  _cdc_op, _cdc_order_token, _cdc_source_ts, _cdc_issues, _cdc_key_merged_at AS _cdc_merged_at
 FROM _cdc_ended AS r
 WHERE _cdc_repeats IS NOT TRUE

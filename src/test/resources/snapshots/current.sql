@@ -18,7 +18,8 @@ SELECT
   '' AS newest_move,
   '' AS timeline,
   '' AS doubts,
-  FALSE AS has_tombstones
+  FALSE AS has_tombstones,
+  CAST(NULL AS TIMESTAMP) AS restamped_at
 
 -- ---------------------------------------------------------------------------
 
@@ -198,14 +199,15 @@ ON TO_JSON_STRING(STRUCT(_cdc_t.`id` AS f0)) = s._cdc_key
 WHEN MATCHED AND NOT s._cdc_is_kept THEN DELETE
 WHEN MATCHED AND s._cdc_differs AND s._cdc_is_held THEN UPDATE SET
   _cdc_order_token = s._cdc_order_token, _cdc_source_ts = s._cdc_source_ts, _cdc_deleted = s._cdc_deleted,
-  _cdc_issues = s._cdc_issues, _cdc_unchanged = s._cdc_unchanged
+  _cdc_issues = s._cdc_issues, _cdc_unchanged = s._cdc_unchanged, _cdc_merged_at = TIMESTAMP '2026-03-10T12:06:02.000000Z'
 WHEN MATCHED AND s._cdc_differs THEN UPDATE SET
   `v` = s.`v`,
   _cdc_order_token = s._cdc_order_token, _cdc_source_ts = s._cdc_source_ts, _cdc_deleted = s._cdc_deleted,
-  _cdc_issues = s._cdc_issues, _cdc_unchanged = s._cdc_unchanged
+  _cdc_issues = s._cdc_issues, _cdc_unchanged = s._cdc_unchanged, _cdc_merged_at = TIMESTAMP '2026-03-10T12:06:02.000000Z'
+WHEN MATCHED THEN UPDATE SET _cdc_merged_at = TIMESTAMP '2026-03-10T12:06:02.000000Z'
 WHEN NOT MATCHED AND s._cdc_is_kept THEN
-  INSERT (`id`, `v`, _cdc_order_token, _cdc_source_ts, _cdc_deleted, _cdc_issues, _cdc_unchanged)
-  VALUES (s.`id`, s.`v`, s._cdc_order_token, s._cdc_source_ts, s._cdc_deleted, s._cdc_issues, s._cdc_unchanged);
+  INSERT (`id`, `v`, _cdc_order_token, _cdc_source_ts, _cdc_deleted, _cdc_issues, _cdc_unchanged, _cdc_merged_at)
+  VALUES (s.`id`, s.`v`, s._cdc_order_token, s._cdc_source_ts, s._cdc_deleted, s._cdc_issues, s._cdc_unchanged, TIMESTAMP '2026-03-10T12:06:02.000000Z');
 
 MERGE INTO `acme`.`cdc`.`_cdc_tombstones_public_t` AS _cdc_t
 USING (
@@ -424,16 +426,27 @@ ON TO_JSON_STRING(STRUCT(_cdc_t.`id` AS f0)) = s._cdc_key
 WHEN MATCHED AND NOT s._cdc_is_kept THEN DELETE
 WHEN MATCHED AND s._cdc_differs AND s._cdc_is_held THEN UPDATE SET
   _cdc_order_token = s._cdc_order_token, _cdc_source_ts = s._cdc_source_ts, _cdc_deleted = s._cdc_deleted,
-  _cdc_issues = s._cdc_issues, _cdc_unchanged = s._cdc_unchanged
+  _cdc_issues = s._cdc_issues, _cdc_unchanged = s._cdc_unchanged, _cdc_merged_at = TIMESTAMP '2026-03-10T12:12:04.000000Z'
 WHEN MATCHED AND s._cdc_differs THEN UPDATE SET
   `v` = s.`v`,
   _cdc_order_token = s._cdc_order_token, _cdc_source_ts = s._cdc_source_ts, _cdc_deleted = s._cdc_deleted,
-  _cdc_issues = s._cdc_issues, _cdc_unchanged = s._cdc_unchanged
+  _cdc_issues = s._cdc_issues, _cdc_unchanged = s._cdc_unchanged, _cdc_merged_at = TIMESTAMP '2026-03-10T12:12:04.000000Z'
 WHEN NOT MATCHED AND s._cdc_is_kept THEN
-  INSERT (`id`, `v`, _cdc_order_token, _cdc_source_ts, _cdc_deleted, _cdc_issues, _cdc_unchanged)
-  VALUES (s.`id`, s.`v`, s._cdc_order_token, s._cdc_source_ts, s._cdc_deleted, s._cdc_issues, s._cdc_unchanged);
+  INSERT (`id`, `v`, _cdc_order_token, _cdc_source_ts, _cdc_deleted, _cdc_issues, _cdc_unchanged, _cdc_merged_at)
+  VALUES (s.`id`, s.`v`, s._cdc_order_token, s._cdc_source_ts, s._cdc_deleted, s._cdc_issues, s._cdc_unchanged, TIMESTAMP '2026-03-10T12:12:04.000000Z');
 
 COMMIT TRANSACTION;
+
+-- ---------------------------------------------------------------------------
+
+-- view public_t__deletes
+SELECT r.`id`, 'd' AS _cdc_op, r._cdc_source_ts, r._cdc_merged_at
+FROM `acme`.`cdc`.`_cdc_tombstones_public_t` AS r
+WHERE NOT EXISTS (SELECT 1 FROM `acme`.`cdc`.`public_t` AS h WHERE TO_JSON_STRING(STRUCT(h.`id` AS f0)) = TO_JSON_STRING(STRUCT(r.`id` AS f0)))
+UNION ALL
+SELECT CAST(NULL AS FLOAT64), 't', CAST(NULL AS TIMESTAMP), restamped_at
+FROM `acme`.`cdc`.`_cdc_state_public_t`
+WHERE restamped_at IS NOT NULL
 
 -- ---------------------------------------------------------------------------
 

@@ -18,7 +18,8 @@ SELECT
   '' AS newest_move,
   '' AS timeline,
   '' AS doubts,
-  FALSE AS has_tombstones
+  FALSE AS has_tombstones,
+  CAST(NULL AS TIMESTAMP) AS restamped_at
 
 -- ---------------------------------------------------------------------------
 
@@ -123,9 +124,10 @@ _cdc_taken AS (
   WHERE NOT r._cdc_deleted AND (_cdc_l._cdc_place = 1 OR c._cdc_place IS NOT NULL)
   QUALIFY ROW_NUMBER() OVER (PARTITION BY _cdc_l._cdc_key, _cdc_source_ts ORDER BY _cdc_order_token) = 1
 )
-SELECT r.`id`, r.`at`, _cdc_order_token, _cdc_source_ts, _cdc_issues, _cdc_record_id FROM _cdc_taken AS r;
+SELECT r.`id`, r.`at`, _cdc_order_token, _cdc_source_ts, _cdc_issues, _cdc_record_id, TIMESTAMP '2026-03-10T12:06:02.000000Z' AS _cdc_merged_at
+FROM _cdc_taken AS r;
 
-INSERT INTO `acme`.`cdc`.`public_t` (`id`, `at`, _cdc_order_token, _cdc_source_ts, _cdc_issues, _cdc_record_id)
+INSERT INTO `acme`.`cdc`.`public_t` (`id`, `at`, _cdc_order_token, _cdc_source_ts, _cdc_issues, _cdc_record_id, _cdc_merged_at)
 SELECT * FROM _cdc_batch AS r WHERE TRUE;
 
 COMMIT TRANSACTION;

@@ -10,7 +10,7 @@ _cdc_changes AS (
   FROM `acme`.`cdc`.`public_t__changes` AS r
   WHERE _cdc_revision <= 9223372036854775807
 ),
-_cdc_shaped AS (SELECT r.`id` AS `id`, r.`_cdc_order_token` AS `_cdc_order_token`, r.`_cdc_source_ts` AS `_cdc_source_ts`, r.`_cdc_issues` AS `_cdc_issues`, r.`_cdc_record_id` AS `_cdc_record_id` FROM `acme`.`cdc`.`public_t` AS r),
+_cdc_shaped AS (SELECT r.`id` AS `id`, r.`_cdc_order_token` AS `_cdc_order_token`, r.`_cdc_source_ts` AS `_cdc_source_ts`, r.`_cdc_issues` AS `_cdc_issues`, r.`_cdc_record_id` AS `_cdc_record_id`, r.`_cdc_merged_at` AS `_cdc_merged_at` FROM `acme`.`cdc`.`public_t` AS r),
 _cdc_stored AS (SELECT r.*, r.`_cdc_record_id` AS _cdc_key, REPLACE(TO_JSON_STRING(STRUCT(r.`id` AS f0, r._cdc_order_token AS f1)), '[]', 'null') AS _cdc_values FROM _cdc_shaped AS r),
 _cdc_tail AS (
   SELECT COUNT(*) AS _cdc_rows, MIN(IF(_cdc_op = 'l', _cdc_source_ts, NULL)) AS _cdc_late
@@ -80,7 +80,7 @@ _cdc_changes AS (
   FROM `acme`.`cdc`.`public_t__changes` AS r
   WHERE _cdc_revision <= 9223372036854775807
 ),
-_cdc_shaped AS (SELECT r.`id` AS `id`, r.`_cdc_order_token` AS `_cdc_order_token`, r.`_cdc_source_ts` AS `_cdc_source_ts`, r.`_cdc_issues` AS `_cdc_issues`, r.`_cdc_record_id` AS `_cdc_record_id` FROM `acme`.`cdc`.`public_t` AS r),
+_cdc_shaped AS (SELECT r.`id` AS `id`, r.`_cdc_order_token` AS `_cdc_order_token`, r.`_cdc_source_ts` AS `_cdc_source_ts`, r.`_cdc_issues` AS `_cdc_issues`, r.`_cdc_record_id` AS `_cdc_record_id`, r.`_cdc_merged_at` AS `_cdc_merged_at` FROM `acme`.`cdc`.`public_t` AS r),
 _cdc_stored AS (SELECT r.*, TO_JSON_STRING(STRUCT(r.`id` AS f0)) AS _cdc_key, REPLACE(TO_JSON_STRING(STRUCT(r.`id` AS f0, r._cdc_order_token AS f1)), '[]', 'null') AS _cdc_values FROM _cdc_shaped AS r),
 _cdc_tail AS (
   SELECT COUNT(*) AS _cdc_rows, MIN(IF(_cdc_op = 'l', _cdc_source_ts, NULL)) AS _cdc_late

@@ -165,12 +165,13 @@ WHEN MATCHED AND (
 ) THEN UPDATE SET
   _cdc_issues = s._cdc_issues, _cdc_unchanged = s._cdc_unchanged, _cdc_valid_from = s._cdc_valid_from,
   _cdc_valid_to = s._cdc_valid_to, _cdc_changed = s._cdc_changed, _cdc_changed_until = s._cdc_changed_until,
-  _cdc_source_ts = s._cdc_source_ts
+  _cdc_source_ts = s._cdc_source_ts, _cdc_merged_at = TIMESTAMP '2026-03-10T12:00:02.000000Z'
+WHEN MATCHED THEN UPDATE SET _cdc_merged_at = TIMESTAMP '2026-03-10T12:00:02.000000Z'
 WHEN NOT MATCHED AND NOT s._cdc_repeat THEN
   INSERT (`id`, `v`, _cdc_op, _cdc_deleted, _cdc_order_token, _cdc_source_ts, _cdc_issues, _cdc_unchanged,
-    _cdc_record_id, _cdc_valid_from, _cdc_valid_to, _cdc_changed, _cdc_changed_until)
+    _cdc_record_id, _cdc_valid_from, _cdc_valid_to, _cdc_changed, _cdc_changed_until, _cdc_merged_at)
   VALUES (s.`id`, s.`v`, s._cdc_op, s._cdc_deleted, s._cdc_order_token, s._cdc_source_ts, s._cdc_issues, s._cdc_unchanged,
-    s._cdc_record_id, s._cdc_valid_from, s._cdc_valid_to, s._cdc_changed, s._cdc_changed_until);
+    s._cdc_record_id, s._cdc_valid_from, s._cdc_valid_to, s._cdc_changed, s._cdc_changed_until, TIMESTAMP '2026-03-10T12:00:02.000000Z');
 
 CREATE TEMP TABLE _cdc_batch AS
 WITH
@@ -264,14 +265,15 @@ ON TO_JSON_STRING(STRUCT(_cdc_t.`id` AS f0)) = s._cdc_key
 WHEN MATCHED AND NOT s._cdc_is_kept THEN DELETE
 WHEN MATCHED AND s._cdc_differs AND s._cdc_is_held THEN UPDATE SET
   _cdc_order_token = s._cdc_order_token, _cdc_source_ts = s._cdc_source_ts, _cdc_deleted = s._cdc_deleted,
-  _cdc_issues = s._cdc_issues, _cdc_unchanged = s._cdc_unchanged
+  _cdc_issues = s._cdc_issues, _cdc_unchanged = s._cdc_unchanged, _cdc_merged_at = TIMESTAMP '2026-03-10T12:00:02.000000Z'
 WHEN MATCHED AND s._cdc_differs THEN UPDATE SET
   `v` = s.`v`,
   _cdc_order_token = s._cdc_order_token, _cdc_source_ts = s._cdc_source_ts, _cdc_deleted = s._cdc_deleted,
-  _cdc_issues = s._cdc_issues, _cdc_unchanged = s._cdc_unchanged
+  _cdc_issues = s._cdc_issues, _cdc_unchanged = s._cdc_unchanged, _cdc_merged_at = TIMESTAMP '2026-03-10T12:00:02.000000Z'
+WHEN MATCHED THEN UPDATE SET _cdc_merged_at = TIMESTAMP '2026-03-10T12:00:02.000000Z'
 WHEN NOT MATCHED AND s._cdc_is_kept THEN
-  INSERT (`id`, `v`, _cdc_order_token, _cdc_source_ts, _cdc_deleted, _cdc_issues, _cdc_unchanged)
-  VALUES (s.`id`, s.`v`, s._cdc_order_token, s._cdc_source_ts, s._cdc_deleted, s._cdc_issues, s._cdc_unchanged);
+  INSERT (`id`, `v`, _cdc_order_token, _cdc_source_ts, _cdc_deleted, _cdc_issues, _cdc_unchanged, _cdc_merged_at)
+  VALUES (s.`id`, s.`v`, s._cdc_order_token, s._cdc_source_ts, s._cdc_deleted, s._cdc_issues, s._cdc_unchanged, TIMESTAMP '2026-03-10T12:00:02.000000Z');
 
 MERGE INTO `acme`.`cdc`.`_cdc_tombstones_public_t` AS _cdc_t
 USING (
@@ -386,7 +388,7 @@ _cdc_winners AS (
   WHERE _cdc_op <> 'donor'
   QUALIFY ROW_NUMBER() OVER (PARTITION BY _cdc_key, `id` ORDER BY _cdc_rank DESC, _cdc_place DESC) = 1
 ),
-_cdc_shaped AS (SELECT r.`id` AS `id`, r.`v` AS `v`, r.`_cdc_order_token` AS `_cdc_order_token`, r.`_cdc_source_ts` AS `_cdc_source_ts`, r.`_cdc_deleted` AS `_cdc_deleted`, r.`_cdc_issues` AS `_cdc_issues`, r.`_cdc_unchanged` AS `_cdc_unchanged` FROM `acme`.`cdc`.`public_t` AS r),
+_cdc_shaped AS (SELECT r.`id` AS `id`, r.`v` AS `v`, r.`_cdc_order_token` AS `_cdc_order_token`, r.`_cdc_source_ts` AS `_cdc_source_ts`, r.`_cdc_deleted` AS `_cdc_deleted`, r.`_cdc_issues` AS `_cdc_issues`, r.`_cdc_unchanged` AS `_cdc_unchanged`, r.`_cdc_merged_at` AS `_cdc_merged_at` FROM `acme`.`cdc`.`public_t` AS r),
 _cdc_stored AS (SELECT r.*, TO_JSON_STRING(STRUCT(r.`id` AS f0)) AS _cdc_key, REPLACE(TO_JSON_STRING(STRUCT(r.`id` AS f0, r.`v` AS f1, r._cdc_deleted AS f2)), '[]', 'null') AS _cdc_values FROM _cdc_shaped AS r),
 _cdc_tail AS (
   SELECT COUNT(*) AS _cdc_rows, MIN(IF(_cdc_op = 'l', _cdc_source_ts, NULL)) AS _cdc_late
@@ -519,7 +521,7 @@ _cdc_winners AS (
   WHERE _cdc_op <> 'donor'
   QUALIFY ROW_NUMBER() OVER (PARTITION BY _cdc_key, `id` ORDER BY _cdc_rank DESC, _cdc_place DESC) = 1
 ),
-_cdc_shaped AS (SELECT r.`id` AS `id`, r.`v` AS `v`, r.`_cdc_order_token` AS `_cdc_order_token`, r.`_cdc_source_ts` AS `_cdc_source_ts`, r.`_cdc_deleted` AS `_cdc_deleted`, r.`_cdc_issues` AS `_cdc_issues`, r.`_cdc_unchanged` AS `_cdc_unchanged` FROM `acme`.`cdc`.`public_t` AS r),
+_cdc_shaped AS (SELECT r.`id` AS `id`, r.`v` AS `v`, r.`_cdc_order_token` AS `_cdc_order_token`, r.`_cdc_source_ts` AS `_cdc_source_ts`, r.`_cdc_deleted` AS `_cdc_deleted`, r.`_cdc_issues` AS `_cdc_issues`, r.`_cdc_unchanged` AS `_cdc_unchanged`, r.`_cdc_merged_at` AS `_cdc_merged_at` FROM `acme`.`cdc`.`public_t` AS r),
 _cdc_stored AS (SELECT r.*, TO_JSON_STRING(STRUCT(r.`id` AS f0)) AS _cdc_key, REPLACE(TO_JSON_STRING(STRUCT(r.`id` AS f0, r.`v` AS f1, r._cdc_deleted AS f2)), '[]', 'null') AS _cdc_values FROM _cdc_shaped AS r),
 _cdc_tail AS (
   SELECT COUNT(*) AS _cdc_rows, MIN(IF(_cdc_op = 'l', _cdc_source_ts, NULL)) AS _cdc_late

@@ -18,7 +18,8 @@ SELECT
   '' AS newest_move,
   '' AS timeline,
   '' AS doubts,
-  FALSE AS has_tombstones
+  FALSE AS has_tombstones,
+  CAST(NULL AS TIMESTAMP) AS restamped_at
 
 -- ---------------------------------------------------------------------------
 
@@ -220,12 +221,13 @@ WHEN MATCHED AND (
   `v` = s.`v`,
   _cdc_issues = s._cdc_issues, _cdc_unchanged = s._cdc_unchanged, _cdc_valid_from = s._cdc_valid_from,
   _cdc_valid_to = s._cdc_valid_to, _cdc_changed = s._cdc_changed, _cdc_changed_until = s._cdc_changed_until,
-  _cdc_source_ts = s._cdc_source_ts
+  _cdc_source_ts = s._cdc_source_ts, _cdc_merged_at = TIMESTAMP '2026-03-10T12:06:02.000000Z'
+WHEN MATCHED THEN UPDATE SET _cdc_merged_at = TIMESTAMP '2026-03-10T12:06:02.000000Z'
 WHEN NOT MATCHED AND NOT s._cdc_repeat THEN
   INSERT (`id`, `v`, _cdc_op, _cdc_deleted, _cdc_order_token, _cdc_source_ts, _cdc_issues, _cdc_unchanged,
-    _cdc_record_id, _cdc_valid_from, _cdc_valid_to, _cdc_changed, _cdc_changed_until, _cdc_partial)
+    _cdc_record_id, _cdc_valid_from, _cdc_valid_to, _cdc_changed, _cdc_changed_until, _cdc_merged_at, _cdc_partial)
   VALUES (s.`id`, s.`v`, s._cdc_op, s._cdc_deleted, s._cdc_order_token, s._cdc_source_ts, s._cdc_issues, s._cdc_unchanged,
-    s._cdc_record_id, s._cdc_valid_from, s._cdc_valid_to, s._cdc_changed, s._cdc_changed_until, s._cdc_partial);
+    s._cdc_record_id, s._cdc_valid_from, s._cdc_valid_to, s._cdc_changed, s._cdc_changed_until, TIMESTAMP '2026-03-10T12:06:02.000000Z', s._cdc_partial);
 
 CREATE TEMP TABLE _cdc_batch AS
 WITH
@@ -365,14 +367,15 @@ WHEN MATCHED AND NOT s._cdc_is_kept THEN DELETE
 WHEN MATCHED AND s._cdc_differs AND s._cdc_is_held THEN UPDATE SET
   `v` = s.`v`,
   _cdc_order_token = s._cdc_order_token, _cdc_source_ts = s._cdc_source_ts, _cdc_deleted = s._cdc_deleted,
-  _cdc_issues = s._cdc_issues, _cdc_unchanged = s._cdc_unchanged
+  _cdc_issues = s._cdc_issues, _cdc_unchanged = s._cdc_unchanged, _cdc_merged_at = TIMESTAMP '2026-03-10T12:06:02.000000Z'
 WHEN MATCHED AND s._cdc_differs THEN UPDATE SET
   `v` = s.`v`,
   _cdc_order_token = s._cdc_order_token, _cdc_source_ts = s._cdc_source_ts, _cdc_deleted = s._cdc_deleted,
-  _cdc_issues = s._cdc_issues, _cdc_unchanged = s._cdc_unchanged
+  _cdc_issues = s._cdc_issues, _cdc_unchanged = s._cdc_unchanged, _cdc_merged_at = TIMESTAMP '2026-03-10T12:06:02.000000Z'
+WHEN MATCHED THEN UPDATE SET _cdc_merged_at = TIMESTAMP '2026-03-10T12:06:02.000000Z'
 WHEN NOT MATCHED AND s._cdc_is_kept THEN
-  INSERT (`id`, `v`, _cdc_order_token, _cdc_source_ts, _cdc_deleted, _cdc_issues, _cdc_unchanged)
-  VALUES (s.`id`, s.`v`, s._cdc_order_token, s._cdc_source_ts, s._cdc_deleted, s._cdc_issues, s._cdc_unchanged);
+  INSERT (`id`, `v`, _cdc_order_token, _cdc_source_ts, _cdc_deleted, _cdc_issues, _cdc_unchanged, _cdc_merged_at)
+  VALUES (s.`id`, s.`v`, s._cdc_order_token, s._cdc_source_ts, s._cdc_deleted, s._cdc_issues, s._cdc_unchanged, TIMESTAMP '2026-03-10T12:06:02.000000Z');
 
 MERGE INTO `acme`.`cdc`.`_cdc_tombstones_s_t` AS _cdc_t
 USING (
@@ -400,10 +403,21 @@ FROM _cdc_batch;
 
 -- ---------------------------------------------------------------------------
 
+-- view s_t__deletes
+SELECT r.`id`, 'd' AS _cdc_op, r._cdc_source_ts, r._cdc_merged_at
+FROM `acme`.`cdc`.`_cdc_tombstones_s_t` AS r
+WHERE NOT EXISTS (SELECT 1 FROM `acme`.`cdc`.`s_t` AS h WHERE TO_JSON_STRING(STRUCT(h.`id` AS f0)) = TO_JSON_STRING(STRUCT(r.`id` AS f0)))
+UNION ALL
+SELECT CAST(NULL AS INT64), 't', CAST(NULL AS TIMESTAMP), restamped_at
+FROM `acme`.`cdc`.`_cdc_state_s_t`
+WHERE restamped_at IS NOT NULL
+
+-- ---------------------------------------------------------------------------
+
 -- view s_t__history
 SELECT r.`id`, r.`v`,
   _cdc_valid_from, r._cdc_valid_to AS _cdc_valid_to, r._cdc_valid_to IS NULL AS _cdc_is_current,
-  _cdc_op, _cdc_order_token, _cdc_source_ts, _cdc_issues
+  _cdc_op, _cdc_order_token, _cdc_source_ts, _cdc_issues, _cdc_merged_at
 FROM `acme`.`cdc`.`_cdc_versions_s_t` AS r
 WHERE NOT _cdc_deleted
 

@@ -18,7 +18,8 @@ SELECT
   '' AS newest_move,
   '' AS timeline,
   '' AS doubts,
-  FALSE AS has_tombstones
+  FALSE AS has_tombstones,
+  CAST(NULL AS TIMESTAMP) AS restamped_at
 
 -- ---------------------------------------------------------------------------
 
@@ -78,9 +79,10 @@ _cdc_taken AS (
     AND NOT EXISTS (SELECT 1 FROM `acme`.`cdc`.`public_t` AS h WHERE h.`_cdc_record_id` = r._cdc_key AND h.`_cdc_record_id` IN ('pubsub:1773144001000000:1#0'))
   QUALIFY ROW_NUMBER() OVER (PARTITION BY _cdc_key ORDER BY _cdc_order_token) = 1
 )
-SELECT r.`v`, _cdc_order_token, _cdc_source_ts, _cdc_issues, _cdc_record_id FROM _cdc_taken AS r;
+SELECT r.`v`, _cdc_order_token, _cdc_source_ts, _cdc_issues, _cdc_record_id, TIMESTAMP '2026-03-10T12:06:02.000000Z' AS _cdc_merged_at
+FROM _cdc_taken AS r;
 
-INSERT INTO `acme`.`cdc`.`public_t` (`v`, _cdc_order_token, _cdc_source_ts, _cdc_issues, _cdc_record_id)
+INSERT INTO `acme`.`cdc`.`public_t` (`v`, _cdc_order_token, _cdc_source_ts, _cdc_issues, _cdc_record_id, _cdc_merged_at)
 SELECT * FROM _cdc_batch AS r WHERE TRUE;
 
 COMMIT TRANSACTION;

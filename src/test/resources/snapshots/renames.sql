@@ -22,7 +22,8 @@ SELECT
   '' AS newest_move,
   '' AS timeline,
   '' AS doubts,
-  FALSE AS has_tombstones
+  FALSE AS has_tombstones,
+  CAST(NULL AS TIMESTAMP) AS restamped_at
 
 -- ---------------------------------------------------------------------------
 
@@ -145,7 +146,8 @@ SELECT
   '' AS newest_move,
   '' AS timeline,
   '' AS doubts,
-  FALSE AS has_tombstones
+  FALSE AS has_tombstones,
+  CAST(NULL AS TIMESTAMP) AS restamped_at
 
 -- ---------------------------------------------------------------------------
 

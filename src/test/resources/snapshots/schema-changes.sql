@@ -18,7 +18,8 @@ SELECT
   '' AS newest_move,
   '' AS timeline,
   '' AS doubts,
-  FALSE AS has_tombstones
+  FALSE AS has_tombstones,
+  CAST(NULL AS TIMESTAMP) AS restamped_at
 
 -- ---------------------------------------------------------------------------
 
@@ -222,12 +223,13 @@ WHEN MATCHED AND (
 ) THEN UPDATE SET
   _cdc_issues = s._cdc_issues, _cdc_unchanged = s._cdc_unchanged, _cdc_valid_from = s._cdc_valid_from,
   _cdc_valid_to = s._cdc_valid_to, _cdc_changed = s._cdc_changed, _cdc_changed_until = s._cdc_changed_until,
-  _cdc_source_ts = s._cdc_source_ts
+  _cdc_source_ts = s._cdc_source_ts, _cdc_merged_at = TIMESTAMP '2026-03-10T12:06:02.000000Z'
+WHEN MATCHED THEN UPDATE SET _cdc_merged_at = TIMESTAMP '2026-03-10T12:06:02.000000Z'
 WHEN NOT MATCHED AND NOT s._cdc_repeat THEN
   INSERT (`id`, `a`, `b`, `c`, `x`, `y`, _cdc_op, _cdc_deleted, _cdc_order_token, _cdc_source_ts, _cdc_issues, _cdc_unchanged,
-    _cdc_record_id, _cdc_valid_from, _cdc_valid_to, _cdc_changed, _cdc_changed_until)
+    _cdc_record_id, _cdc_valid_from, _cdc_valid_to, _cdc_changed, _cdc_changed_until, _cdc_merged_at)
   VALUES (s.`id`, s.`a`, s.`b`, s.`c`, s.`x`, s.`y`, s._cdc_op, s._cdc_deleted, s._cdc_order_token, s._cdc_source_ts, s._cdc_issues, s._cdc_unchanged,
-    s._cdc_record_id, s._cdc_valid_from, s._cdc_valid_to, s._cdc_changed, s._cdc_changed_until);
+    s._cdc_record_id, s._cdc_valid_from, s._cdc_valid_to, s._cdc_changed, s._cdc_changed_until, TIMESTAMP '2026-03-10T12:06:02.000000Z');
 
 CREATE TEMP TABLE _cdc_batch AS
 WITH
@@ -321,7 +323,7 @@ ON TO_JSON_STRING(STRUCT(_cdc_t.`id` AS f0)) = s._cdc_key
 WHEN MATCHED AND NOT s._cdc_is_kept THEN DELETE
 WHEN MATCHED AND s._cdc_differs AND s._cdc_is_held THEN UPDATE SET
   _cdc_order_token = s._cdc_order_token, _cdc_source_ts = s._cdc_source_ts, _cdc_deleted = s._cdc_deleted,
-  _cdc_issues = s._cdc_issues, _cdc_unchanged = s._cdc_unchanged
+  _cdc_issues = s._cdc_issues, _cdc_unchanged = s._cdc_unchanged, _cdc_merged_at = TIMESTAMP '2026-03-10T12:06:02.000000Z'
 WHEN MATCHED AND s._cdc_differs THEN UPDATE SET
   `a` = s.`a`,
   `b` = s.`b`,
@@ -329,10 +331,11 @@ WHEN MATCHED AND s._cdc_differs THEN UPDATE SET
   `x` = s.`x`,
   `y` = s.`y`,
   _cdc_order_token = s._cdc_order_token, _cdc_source_ts = s._cdc_source_ts, _cdc_deleted = s._cdc_deleted,
-  _cdc_issues = s._cdc_issues, _cdc_unchanged = s._cdc_unchanged
+  _cdc_issues = s._cdc_issues, _cdc_unchanged = s._cdc_unchanged, _cdc_merged_at = TIMESTAMP '2026-03-10T12:06:02.000000Z'
+WHEN MATCHED THEN UPDATE SET _cdc_merged_at = TIMESTAMP '2026-03-10T12:06:02.000000Z'
 WHEN NOT MATCHED AND s._cdc_is_kept THEN
-  INSERT (`id`, `a`, `b`, `c`, `x`, `y`, _cdc_order_token, _cdc_source_ts, _cdc_deleted, _cdc_issues, _cdc_unchanged)
-  VALUES (s.`id`, s.`a`, s.`b`, s.`c`, s.`x`, s.`y`, s._cdc_order_token, s._cdc_source_ts, s._cdc_deleted, s._cdc_issues, s._cdc_unchanged);
+  INSERT (`id`, `a`, `b`, `c`, `x`, `y`, _cdc_order_token, _cdc_source_ts, _cdc_deleted, _cdc_issues, _cdc_unchanged, _cdc_merged_at)
+  VALUES (s.`id`, s.`a`, s.`b`, s.`c`, s.`x`, s.`y`, s._cdc_order_token, s._cdc_source_ts, s._cdc_deleted, s._cdc_issues, s._cdc_unchanged, TIMESTAMP '2026-03-10T12:06:02.000000Z');
 
 MERGE INTO `acme`.`cdc`.`_cdc_tombstones_public_t` AS _cdc_t
 USING (
@@ -466,6 +469,7 @@ SET runs = IF(runs = 3, runs + 1, ERROR('another run has merged this table')),
   built_as = 'current, history of all but null, schema changes (90c594406274d1a7580eb3dd2e816655)',
   checkpoint = TIMESTAMP '2026-03-10T12:12:04.000000Z',
   last_run = TIMESTAMP '2026-03-10T12:12:04.000000Z',
+  restamped_at = TIMESTAMP '2026-03-10T12:12:04.000000Z',
   seen_rows = 0,
   newest_row = TIMESTAMP '2026-03-10T12:00:01.000000Z',
   has_tombstones = TRUE,
@@ -582,12 +586,13 @@ WHEN MATCHED AND (
 ) THEN UPDATE SET
   _cdc_issues = s._cdc_issues, _cdc_unchanged = s._cdc_unchanged, _cdc_valid_from = s._cdc_valid_from,
   _cdc_valid_to = s._cdc_valid_to, _cdc_changed = s._cdc_changed, _cdc_changed_until = s._cdc_changed_until,
-  _cdc_source_ts = s._cdc_source_ts
+  _cdc_source_ts = s._cdc_source_ts, _cdc_merged_at = TIMESTAMP '2026-03-10T12:12:04.000000Z'
+WHEN MATCHED THEN UPDATE SET _cdc_merged_at = TIMESTAMP '2026-03-10T12:12:04.000000Z'
 WHEN NOT MATCHED AND NOT s._cdc_repeat THEN
   INSERT (`id`, `a`, `b`, `c`, `x`, `y`, _cdc_op, _cdc_deleted, _cdc_order_token, _cdc_source_ts, _cdc_issues, _cdc_unchanged,
-    _cdc_record_id, _cdc_valid_from, _cdc_valid_to, _cdc_changed, _cdc_changed_until)
+    _cdc_record_id, _cdc_valid_from, _cdc_valid_to, _cdc_changed, _cdc_changed_until, _cdc_merged_at)
   VALUES (s.`id`, s.`a`, s.`b`, s.`c`, s.`x`, s.`y`, s._cdc_op, s._cdc_deleted, s._cdc_order_token, s._cdc_source_ts, s._cdc_issues, s._cdc_unchanged,
-    s._cdc_record_id, s._cdc_valid_from, s._cdc_valid_to, s._cdc_changed, s._cdc_changed_until);
+    s._cdc_record_id, s._cdc_valid_from, s._cdc_valid_to, s._cdc_changed, s._cdc_changed_until, TIMESTAMP '2026-03-10T12:12:04.000000Z');
 
 CREATE TEMP TABLE _cdc_batch AS
 WITH
@@ -682,17 +687,18 @@ ON TO_JSON_STRING(STRUCT(_cdc_t.`id` AS f0)) = s._cdc_key
 WHEN MATCHED AND NOT s._cdc_is_kept THEN DELETE
 WHEN MATCHED AND s._cdc_differs AND s._cdc_is_held THEN UPDATE SET
   _cdc_order_token = s._cdc_order_token, _cdc_source_ts = s._cdc_source_ts, _cdc_deleted = s._cdc_deleted,
-  _cdc_issues = s._cdc_issues, _cdc_unchanged = s._cdc_unchanged
+  _cdc_issues = s._cdc_issues, _cdc_unchanged = s._cdc_unchanged, _cdc_merged_at = TIMESTAMP '2026-03-10T12:12:04.000000Z'
 WHEN MATCHED AND s._cdc_differs THEN UPDATE SET
   `x` = s.`x`,
   `b` = s.`b`,
   `c` = s.`c`,
   `y` = s.`y`,
   _cdc_order_token = s._cdc_order_token, _cdc_source_ts = s._cdc_source_ts, _cdc_deleted = s._cdc_deleted,
-  _cdc_issues = s._cdc_issues, _cdc_unchanged = s._cdc_unchanged
+  _cdc_issues = s._cdc_issues, _cdc_unchanged = s._cdc_unchanged, _cdc_merged_at = TIMESTAMP '2026-03-10T12:12:04.000000Z'
+WHEN MATCHED THEN UPDATE SET _cdc_merged_at = TIMESTAMP '2026-03-10T12:12:04.000000Z'
 WHEN NOT MATCHED AND s._cdc_is_kept THEN
-  INSERT (`id`, `x`, `b`, `c`, `y`, _cdc_order_token, _cdc_source_ts, _cdc_deleted, _cdc_issues, _cdc_unchanged)
-  VALUES (s.`id`, s.`x`, s.`b`, s.`c`, s.`y`, s._cdc_order_token, s._cdc_source_ts, s._cdc_deleted, s._cdc_issues, s._cdc_unchanged);
+  INSERT (`id`, `x`, `b`, `c`, `y`, _cdc_order_token, _cdc_source_ts, _cdc_deleted, _cdc_issues, _cdc_unchanged, _cdc_merged_at)
+  VALUES (s.`id`, s.`x`, s.`b`, s.`c`, s.`y`, s._cdc_order_token, s._cdc_source_ts, s._cdc_deleted, s._cdc_issues, s._cdc_unchanged, TIMESTAMP '2026-03-10T12:12:04.000000Z');
 
 MERGE INTO `acme`.`cdc`.`_cdc_tombstones_public_t` AS _cdc_t
 USING (
@@ -841,6 +847,7 @@ SET runs = IF(runs = 6, runs + 1, ERROR('another run has merged this table')),
   built_as = 'current, history of all but null, schema changes (4b58278b42652005a8d82cbdc8792d1f)',
   checkpoint = TIMESTAMP '2026-03-10T12:18:06.000000Z',
   last_run = TIMESTAMP '2026-03-10T12:18:06.000000Z',
+  restamped_at = TIMESTAMP '2026-03-10T12:18:06.000000Z',
   seen_rows = 1,
   newest_row = TIMESTAMP '2026-03-10T12:18:06.000000Z',
   has_tombstones = TRUE,
@@ -971,12 +978,13 @@ WHEN MATCHED AND (
 ) THEN UPDATE SET
   _cdc_issues = s._cdc_issues, _cdc_unchanged = s._cdc_unchanged, _cdc_valid_from = s._cdc_valid_from,
   _cdc_valid_to = s._cdc_valid_to, _cdc_changed = s._cdc_changed, _cdc_changed_until = s._cdc_changed_until,
-  _cdc_source_ts = s._cdc_source_ts
+  _cdc_source_ts = s._cdc_source_ts, _cdc_merged_at = TIMESTAMP '2026-03-10T12:18:06.000000Z'
+WHEN MATCHED THEN UPDATE SET _cdc_merged_at = TIMESTAMP '2026-03-10T12:18:06.000000Z'
 WHEN NOT MATCHED AND NOT s._cdc_repeat THEN
   INSERT (`id`, `a`, `b`, `c`, `x`, `y`, _cdc_op, _cdc_deleted, _cdc_order_token, _cdc_source_ts, _cdc_issues, _cdc_unchanged,
-    _cdc_record_id, _cdc_valid_from, _cdc_valid_to, _cdc_changed, _cdc_changed_until)
+    _cdc_record_id, _cdc_valid_from, _cdc_valid_to, _cdc_changed, _cdc_changed_until, _cdc_merged_at)
   VALUES (s.`id`, s.`a`, s.`b`, s.`c`, s.`x`, s.`y`, s._cdc_op, s._cdc_deleted, s._cdc_order_token, s._cdc_source_ts, s._cdc_issues, s._cdc_unchanged,
-    s._cdc_record_id, s._cdc_valid_from, s._cdc_valid_to, s._cdc_changed, s._cdc_changed_until);
+    s._cdc_record_id, s._cdc_valid_from, s._cdc_valid_to, s._cdc_changed, s._cdc_changed_until, TIMESTAMP '2026-03-10T12:18:06.000000Z');
 
 CREATE TEMP TABLE _cdc_batch AS
 WITH
@@ -1070,17 +1078,18 @@ ON TO_JSON_STRING(STRUCT(_cdc_t.`id` AS f0)) = s._cdc_key
 WHEN MATCHED AND NOT s._cdc_is_kept THEN DELETE
 WHEN MATCHED AND s._cdc_differs AND s._cdc_is_held THEN UPDATE SET
   _cdc_order_token = s._cdc_order_token, _cdc_source_ts = s._cdc_source_ts, _cdc_deleted = s._cdc_deleted,
-  _cdc_issues = s._cdc_issues, _cdc_unchanged = s._cdc_unchanged
+  _cdc_issues = s._cdc_issues, _cdc_unchanged = s._cdc_unchanged, _cdc_merged_at = TIMESTAMP '2026-03-10T12:18:06.000000Z'
 WHEN MATCHED AND s._cdc_differs THEN UPDATE SET
   `x` = s.`x`,
   `z` = s.`z`,
   `c` = s.`c`,
   `y` = s.`y`,
   _cdc_order_token = s._cdc_order_token, _cdc_source_ts = s._cdc_source_ts, _cdc_deleted = s._cdc_deleted,
-  _cdc_issues = s._cdc_issues, _cdc_unchanged = s._cdc_unchanged
+  _cdc_issues = s._cdc_issues, _cdc_unchanged = s._cdc_unchanged, _cdc_merged_at = TIMESTAMP '2026-03-10T12:18:06.000000Z'
+WHEN MATCHED THEN UPDATE SET _cdc_merged_at = TIMESTAMP '2026-03-10T12:18:06.000000Z'
 WHEN NOT MATCHED AND s._cdc_is_kept THEN
-  INSERT (`id`, `x`, `z`, `c`, `y`, _cdc_order_token, _cdc_source_ts, _cdc_deleted, _cdc_issues, _cdc_unchanged)
-  VALUES (s.`id`, s.`x`, s.`z`, s.`c`, s.`y`, s._cdc_order_token, s._cdc_source_ts, s._cdc_deleted, s._cdc_issues, s._cdc_unchanged);
+  INSERT (`id`, `x`, `z`, `c`, `y`, _cdc_order_token, _cdc_source_ts, _cdc_deleted, _cdc_issues, _cdc_unchanged, _cdc_merged_at)
+  VALUES (s.`id`, s.`x`, s.`z`, s.`c`, s.`y`, s._cdc_order_token, s._cdc_source_ts, s._cdc_deleted, s._cdc_issues, s._cdc_unchanged, TIMESTAMP '2026-03-10T12:18:06.000000Z');
 
 MERGE INTO `acme`.`cdc`.`_cdc_tombstones_public_t` AS _cdc_t
 USING (
@@ -1128,7 +1137,8 @@ SELECT
   '' AS newest_move,
   '' AS timeline,
   '' AS doubts,
-  FALSE AS has_tombstones
+  FALSE AS has_tombstones,
+  CAST(NULL AS TIMESTAMP) AS restamped_at
 
 -- ---------------------------------------------------------------------------
 
@@ -1288,12 +1298,13 @@ WHEN MATCHED AND (
   `y` = s.`y`,
   _cdc_issues = s._cdc_issues, _cdc_unchanged = s._cdc_unchanged, _cdc_valid_from = s._cdc_valid_from,
   _cdc_valid_to = s._cdc_valid_to, _cdc_changed = s._cdc_changed, _cdc_changed_until = s._cdc_changed_until,
-  _cdc_source_ts = s._cdc_source_ts
+  _cdc_source_ts = s._cdc_source_ts, _cdc_merged_at = TIMESTAMP '2026-03-10T12:18:06.000000Z'
+WHEN MATCHED THEN UPDATE SET _cdc_merged_at = TIMESTAMP '2026-03-10T12:18:06.000000Z'
 WHEN NOT MATCHED AND NOT s._cdc_repeat THEN
   INSERT (`id`, `a`, `z`, `c`, `x`, `y`, _cdc_op, _cdc_deleted, _cdc_order_token, _cdc_source_ts, _cdc_issues, _cdc_unchanged,
-    _cdc_record_id, _cdc_valid_from, _cdc_valid_to, _cdc_changed, _cdc_changed_until)
+    _cdc_record_id, _cdc_valid_from, _cdc_valid_to, _cdc_changed, _cdc_changed_until, _cdc_merged_at)
   VALUES (s.`id`, s.`a`, s.`z`, s.`c`, s.`x`, s.`y`, s._cdc_op, s._cdc_deleted, s._cdc_order_token, s._cdc_source_ts, s._cdc_issues, s._cdc_unchanged,
-    s._cdc_record_id, s._cdc_valid_from, s._cdc_valid_to, s._cdc_changed, s._cdc_changed_until);
+    s._cdc_record_id, s._cdc_valid_from, s._cdc_valid_to, s._cdc_changed, s._cdc_changed_until, TIMESTAMP '2026-03-10T12:18:06.000000Z');
 
 CREATE TEMP TABLE _cdc_batch AS
 WITH
@@ -1388,7 +1399,7 @@ ON TO_JSON_STRING(STRUCT(_cdc_t.`id` AS f0)) = s._cdc_key
 WHEN MATCHED AND NOT s._cdc_is_kept THEN DELETE
 WHEN MATCHED AND s._cdc_differs AND s._cdc_is_held THEN UPDATE SET
   _cdc_order_token = s._cdc_order_token, _cdc_source_ts = s._cdc_source_ts, _cdc_deleted = s._cdc_deleted,
-  _cdc_issues = s._cdc_issues, _cdc_unchanged = s._cdc_unchanged
+  _cdc_issues = s._cdc_issues, _cdc_unchanged = s._cdc_unchanged, _cdc_merged_at = TIMESTAMP '2026-03-10T12:18:06.000000Z'
 WHEN MATCHED AND s._cdc_differs THEN UPDATE SET
   `a` = s.`a`,
   `z` = s.`z`,
@@ -1396,10 +1407,11 @@ WHEN MATCHED AND s._cdc_differs THEN UPDATE SET
   `x` = s.`x`,
   `y` = s.`y`,
   _cdc_order_token = s._cdc_order_token, _cdc_source_ts = s._cdc_source_ts, _cdc_deleted = s._cdc_deleted,
-  _cdc_issues = s._cdc_issues, _cdc_unchanged = s._cdc_unchanged
+  _cdc_issues = s._cdc_issues, _cdc_unchanged = s._cdc_unchanged, _cdc_merged_at = TIMESTAMP '2026-03-10T12:18:06.000000Z'
+WHEN MATCHED THEN UPDATE SET _cdc_merged_at = TIMESTAMP '2026-03-10T12:18:06.000000Z'
 WHEN NOT MATCHED AND s._cdc_is_kept THEN
-  INSERT (`id`, `a`, `z`, `c`, `x`, `y`, _cdc_order_token, _cdc_source_ts, _cdc_deleted, _cdc_issues, _cdc_unchanged)
-  VALUES (s.`id`, s.`a`, s.`z`, s.`c`, s.`x`, s.`y`, s._cdc_order_token, s._cdc_source_ts, s._cdc_deleted, s._cdc_issues, s._cdc_unchanged);
+  INSERT (`id`, `a`, `z`, `c`, `x`, `y`, _cdc_order_token, _cdc_source_ts, _cdc_deleted, _cdc_issues, _cdc_unchanged, _cdc_merged_at)
+  VALUES (s.`id`, s.`a`, s.`z`, s.`c`, s.`x`, s.`y`, s._cdc_order_token, s._cdc_source_ts, s._cdc_deleted, s._cdc_issues, s._cdc_unchanged, TIMESTAMP '2026-03-10T12:18:06.000000Z');
 
 MERGE INTO `acme`.`cdc`.`_cdc_tombstones_public_u` AS _cdc_t
 USING (
@@ -1431,6 +1443,17 @@ UPDATE `acme`.`cdc`.`_cdc_state_public_t`
 SET runs = IF(runs = 7, runs + 1, ERROR('another run has merged this table')), format_version = 2, timeline = '{"mark":"evidence 5a468e1c","boundaries":[],"snapshots":[],"samples":["1772323201000000 A1:C200:A0:A1 s 1772323201000000 1772323201000000 kC200:A0:A0 1   ","1772323201000000 A1:D1000:A0:A1 s 1772323201000000 1772323201000000     ","1772323202000000 A1:C300:A0:A1 s 1772323202000000 1772323202000000 kC300:A0:A0 1   ","1772323202000000 A1:D1100:A0:A1 s 1772323202000000 1772323202000000     ","1772323203000000 A1:C400:A0:A1 s 1772323203000000 1772323203000000     "]}',
   doubts = ''
 WHERE TRUE
+
+-- ---------------------------------------------------------------------------
+
+-- view public_t__deletes
+SELECT r.`id`, 'd' AS _cdc_op, r._cdc_source_ts, r._cdc_merged_at
+FROM `acme`.`cdc`.`_cdc_tombstones_public_t` AS r
+WHERE NOT EXISTS (SELECT 1 FROM `acme`.`cdc`.`public_t` AS h WHERE TO_JSON_STRING(STRUCT(h.`id` AS f0)) = TO_JSON_STRING(STRUCT(r.`id` AS f0)))
+UNION ALL
+SELECT CAST(NULL AS INT64), 't', CAST(NULL AS TIMESTAMP), restamped_at
+FROM `acme`.`cdc`.`_cdc_state_public_t`
+WHERE restamped_at IS NOT NULL
 
 -- ---------------------------------------------------------------------------
 
@@ -1479,7 +1502,8 @@ _cdc_split AS (
 SELECT r.`id`, COALESCE(r.`x`, r.`a`) AS `x`, r.`b` AS `z`, IF((r._cdc_order_token < 'A0.A1:C400:A0:A1.'), IF((r._cdc_period >= 0), CAST(NULL AS INT64), r.`c`), r.`c`) AS `c`, r.`y`,
   _cdc_from AS _cdc_valid_from, COALESCE(_cdc_split_at, IF(r._cdc_valid_to < _cdc_from, _cdc_from, r._cdc_valid_to)) AS _cdc_valid_to,
   _cdc_split_at IS NULL AND r._cdc_valid_to IS NULL AS _cdc_is_current,
-  _cdc_op, _cdc_order_token, _cdc_source_ts, _cdc_issues
+  _cdc_op, _cdc_order_token, _cdc_source_ts, _cdc_issues,
+  MAX(_cdc_merged_at) OVER (PARTITION BY r.`id`) AS _cdc_merged_at
 FROM _cdc_split AS r
 
 -- ---------------------------------------------------------------------------
@@ -1580,10 +1604,21 @@ SELECT r.* FROM _cdc_table AS r WHERE NOT (TO_JSON_STRING(STRUCT(r.`id` AS f0)) 
 
 -- ---------------------------------------------------------------------------
 
+-- view public_u__deletes
+SELECT r.`id`, 'd' AS _cdc_op, r._cdc_source_ts, r._cdc_merged_at
+FROM `acme`.`cdc`.`_cdc_tombstones_public_u` AS r
+WHERE NOT EXISTS (SELECT 1 FROM `acme`.`cdc`.`public_u` AS h WHERE TO_JSON_STRING(STRUCT(h.`id` AS f0)) = TO_JSON_STRING(STRUCT(r.`id` AS f0)))
+UNION ALL
+SELECT CAST(NULL AS INT64), 't', CAST(NULL AS TIMESTAMP), restamped_at
+FROM `acme`.`cdc`.`_cdc_state_public_u`
+WHERE restamped_at IS NOT NULL
+
+-- ---------------------------------------------------------------------------
+
 -- view public_u__history
 SELECT r.`id`, r.`a`, r.`z`, r.`c`, r.`x`, r.`y`,
   _cdc_valid_from, r._cdc_valid_to AS _cdc_valid_to, r._cdc_valid_to IS NULL AS _cdc_is_current,
-  _cdc_op, _cdc_order_token, _cdc_source_ts, _cdc_issues
+  _cdc_op, _cdc_order_token, _cdc_source_ts, _cdc_issues, _cdc_merged_at
 FROM `acme`.`cdc`.`_cdc_versions_public_u` AS r
 WHERE NOT _cdc_deleted
 

@@ -22,7 +22,8 @@ SELECT
   '' AS newest_move,
   '' AS timeline,
   '' AS doubts,
-  FALSE AS has_tombstones
+  FALSE AS has_tombstones,
+  CAST(NULL AS TIMESTAMP) AS restamped_at
 
 -- ---------------------------------------------------------------------------
 
@@ -249,12 +250,13 @@ WHEN MATCHED AND (
 ) THEN UPDATE SET
   _cdc_issues = s._cdc_issues, _cdc_unchanged = s._cdc_unchanged, _cdc_valid_from = s._cdc_valid_from,
   _cdc_valid_to = s._cdc_valid_to, _cdc_changed = s._cdc_changed, _cdc_changed_until = s._cdc_changed_until,
-  _cdc_source_ts = s._cdc_source_ts
+  _cdc_source_ts = s._cdc_source_ts, _cdc_merged_at = TIMESTAMP '2026-03-10T12:06:03.000000Z'
+WHEN MATCHED THEN UPDATE SET _cdc_merged_at = TIMESTAMP '2026-03-10T12:06:03.000000Z'
 WHEN NOT MATCHED AND NOT s._cdc_repeat THEN
   INSERT (`id`, `n`, _cdc_op, _cdc_deleted, _cdc_order_token, _cdc_source_ts, _cdc_issues, _cdc_unchanged,
-    _cdc_record_id, _cdc_valid_from, _cdc_valid_to, _cdc_changed, _cdc_changed_until)
+    _cdc_record_id, _cdc_valid_from, _cdc_valid_to, _cdc_changed, _cdc_changed_until, _cdc_merged_at)
   VALUES (s.`id`, s.`n`, s._cdc_op, s._cdc_deleted, s._cdc_order_token, s._cdc_source_ts, s._cdc_issues, s._cdc_unchanged,
-    s._cdc_record_id, s._cdc_valid_from, s._cdc_valid_to, s._cdc_changed, s._cdc_changed_until);
+    s._cdc_record_id, s._cdc_valid_from, s._cdc_valid_to, s._cdc_changed, s._cdc_changed_until, TIMESTAMP '2026-03-10T12:06:03.000000Z');
 
 CREATE TEMP TABLE _cdc_batch AS
 WITH
@@ -369,14 +371,15 @@ ON TO_JSON_STRING(STRUCT(_cdc_t.`id` AS f0)) = s._cdc_key
 WHEN MATCHED AND NOT s._cdc_is_kept THEN DELETE
 WHEN MATCHED AND s._cdc_differs AND s._cdc_is_held THEN UPDATE SET
   _cdc_order_token = s._cdc_order_token, _cdc_source_ts = s._cdc_source_ts, _cdc_deleted = s._cdc_deleted,
-  _cdc_issues = s._cdc_issues, _cdc_unchanged = s._cdc_unchanged
+  _cdc_issues = s._cdc_issues, _cdc_unchanged = s._cdc_unchanged, _cdc_merged_at = TIMESTAMP '2026-03-10T12:06:03.000000Z'
 WHEN MATCHED AND s._cdc_differs THEN UPDATE SET
   `n` = s.`n`,
   _cdc_order_token = s._cdc_order_token, _cdc_source_ts = s._cdc_source_ts, _cdc_deleted = s._cdc_deleted,
-  _cdc_issues = s._cdc_issues, _cdc_unchanged = s._cdc_unchanged
+  _cdc_issues = s._cdc_issues, _cdc_unchanged = s._cdc_unchanged, _cdc_merged_at = TIMESTAMP '2026-03-10T12:06:03.000000Z'
+WHEN MATCHED THEN UPDATE SET _cdc_merged_at = TIMESTAMP '2026-03-10T12:06:03.000000Z'
 WHEN NOT MATCHED AND s._cdc_is_kept THEN
-  INSERT (`id`, `n`, _cdc_order_token, _cdc_source_ts, _cdc_deleted, _cdc_issues, _cdc_unchanged)
-  VALUES (s.`id`, s.`n`, s._cdc_order_token, s._cdc_source_ts, s._cdc_deleted, s._cdc_issues, s._cdc_unchanged);
+  INSERT (`id`, `n`, _cdc_order_token, _cdc_source_ts, _cdc_deleted, _cdc_issues, _cdc_unchanged, _cdc_merged_at)
+  VALUES (s.`id`, s.`n`, s._cdc_order_token, s._cdc_source_ts, s._cdc_deleted, s._cdc_issues, s._cdc_unchanged, TIMESTAMP '2026-03-10T12:06:03.000000Z');
 
 MERGE INTO `acme`.`cdc`.`_cdc_tombstones_public_t` AS _cdc_t
 USING (
@@ -568,6 +571,17 @@ WHERE TRUE
 
 -- ---------------------------------------------------------------------------
 
+-- view public_t__deletes
+SELECT r.`id`, 'd' AS _cdc_op, r._cdc_source_ts, r._cdc_merged_at
+FROM `acme`.`cdc`.`_cdc_tombstones_public_t` AS r
+WHERE NOT EXISTS (SELECT 1 FROM `acme`.`cdc`.`public_t` AS h WHERE TO_JSON_STRING(STRUCT(h.`id` AS f0)) = TO_JSON_STRING(STRUCT(r.`id` AS f0)))
+UNION ALL
+SELECT CAST(NULL AS INT64), 't', CAST(NULL AS TIMESTAMP), restamped_at
+FROM `acme`.`cdc`.`_cdc_state_public_t`
+WHERE restamped_at IS NOT NULL
+
+-- ---------------------------------------------------------------------------
+
 -- view public_t__history
 WITH
 _cdc_periods AS (
@@ -634,7 +648,8 @@ _cdc_split AS (
 SELECT r.`id`, IF((r._cdc_order_token < 'A0.A1:C300:A0:A1.'), IF((r._cdc_period >= 0), COALESCE(r.`n`, SAFE_CAST(NULLIF(REGEXP_EXTRACT('5', '^[+-]?[0-9]+$'), '') AS INT64)), r.`n`), r.`n`) AS `n`,
   _cdc_from AS _cdc_valid_from, COALESCE(_cdc_split_at, IF(r._cdc_valid_to < _cdc_from, _cdc_from, r._cdc_valid_to)) AS _cdc_valid_to,
   _cdc_split_at IS NULL AND r._cdc_valid_to IS NULL AS _cdc_is_current,
-  _cdc_op, _cdc_order_token, _cdc_source_ts, _cdc_issues
+  _cdc_op, _cdc_order_token, _cdc_source_ts, _cdc_issues,
+  MAX(_cdc_merged_at) OVER (PARTITION BY r.`id`) AS _cdc_merged_at
 FROM _cdc_split AS r
 
 -- ---------------------------------------------------------------------------

@@ -30,6 +30,9 @@ public final class Meta {
     public static final Column TRANSACTION = new Column("_cdc_transaction", ColumnType.STRING);
     public static final Column TRANSACTION_ORDER = new Column("_cdc_transaction_order", ColumnType.INT64);
 
+    /** When a merge last changed a row of any table but the log. Incremental readers go by it. */
+    public static final Column MERGED_AT = new Column("_cdc_merged_at", ColumnType.TIMESTAMP);
+
     /** Starts the {@code _cdc_unchanged} of a partial update, which names the columns that it has instead. */
     public static final String ALL_BUT = "*";
 

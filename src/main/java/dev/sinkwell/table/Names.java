@@ -19,6 +19,7 @@ import java.util.regex.Pattern;
  */
 public record Names(String base, int version, boolean aliased) {
     private static final String LOG = "__changes";
+    private static final String DELETES = "__deletes";
     private static final int LONGEST = 200;
     private static final Pattern RESERVED = Pattern.compile("(?i)_cdc_.*|.*__(changes|latest|history|as_of|v\\d+)|");
     private static final Pattern PLACEHOLDER = Pattern.compile("\\{(\\w+)}(_?)");
@@ -103,6 +104,15 @@ public record Names(String base, int version, boolean aliased) {
 
     public String history() {
         return table() + "__history";
+    }
+
+    public String deletes() {
+        return table() + DELETES;
+    }
+
+    /** Whether a source's table has a name of the kind that {@link #deletes} gives. Format 1 did not reserve those. */
+    public boolean isNamedLikeDeletes() {
+        return table().endsWith(DELETES);
     }
 
     /** A function's name takes fewer characters than a table's, and the hash keeps {@code a-b} apart from {@code a_b}. */

@@ -11,6 +11,7 @@ import dev.sinkwell.entry.cli.checks.PlanCommand;
 import dev.sinkwell.entry.cli.checks.SmokeTestCommand;
 import dev.sinkwell.entry.cli.checks.VerifyCommand;
 import dev.sinkwell.entry.cli.common.ExitStatus;
+import dev.sinkwell.entry.cli.dbt.DbtCommand;
 import dev.sinkwell.entry.cli.deadletters.DeadLettersCommand;
 import dev.sinkwell.entry.cli.doubts.DoubtsCommand;
 import dev.sinkwell.entry.cli.erase.EraseCommand;
@@ -60,6 +61,7 @@ import picocli.CommandLine.Command;
             EraseCommand.class,
             MaskCommand.class,
             MigrateCommand.class,
+            DbtCommand.class,
             PullCommand.class,
             KafkaCommand.class,
             PublishCommand.class,

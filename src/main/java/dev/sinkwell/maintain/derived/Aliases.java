@@ -16,6 +16,9 @@ public final class Aliases {
         Statements sql = new Statements(served, warehouse.dialect());
         warehouse.putView(readers.table(), sql.aliasView(served.settings().current() ? names.table() : names.latest()));
         warehouse.putView(readers.latest(), sql.aliasView(names.latest()));
+        if (served.hasDeletes()) {
+            DeletesView.put(warehouse, readers, sql.aliasView(names.deletes()));
+        }
         if (served.hasHistory()) {
             warehouse.putView(readers.history(), sql.aliasView(names.history()));
         }

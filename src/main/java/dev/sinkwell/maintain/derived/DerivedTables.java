@@ -121,6 +121,9 @@ public final class DerivedTables {
                 session.run("schema", sql.resetState());
                 throw new TableChangedException(table.name());
             }
+            if (names.isNamedLikeDeletes() && table.name().equals(names.table())) {
+                session.run("schema", sql.dropView(table.name()));
+            }
             if (!warehouse.create(table)) {
                 throw new TableChangedException(table.name());
             }

@@ -48,6 +48,9 @@ public final class Views {
         if (plan.hasHistory()) {
             attempt(() -> putView(names.history(), sql.historyView(), names.versions()));
         }
+        if (plan.hasDeletes()) {
+            attempt(() -> DeletesView.put(warehouse, names, sql.deletesView()).ifPresent(session::note));
+        }
         attempt(() -> {
             if (isServed()) {
                 Aliases.point(warehouse, plan);

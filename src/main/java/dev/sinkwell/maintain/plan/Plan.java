@@ -85,6 +85,11 @@ public record Plan(Names names, Mapping mapping, TableSettings settings, Identit
         return isKeyed() && settings.history() != TableSettings.History.NONE;
     }
 
+    /** Whether there is a current table that rows can leave. */
+    public boolean hasDeletes() {
+        return isKeyed() && settings.current();
+    }
+
     /** Whether updates' old keys are worked out from the log, since ingest may not have known this key. */
     public boolean readsOldValues() {
         return isKeyed() && mapping.isRekeyed();
@@ -216,12 +221,25 @@ public record Plan(Names names, Mapping mapping, TableSettings settings, Identit
 
     public List<Column> currentColumns() {
         return isKeyed()
-                ? with(mapping.visible(), Meta.ORDER_TOKEN, Meta.SOURCE_TS, Meta.DELETED, Meta.ISSUES, Meta.UNCHANGED)
-                : with(mapping.visible(), Meta.ORDER_TOKEN, Meta.SOURCE_TS, Meta.ISSUES, Meta.RECORD_ID);
+                ? with(
+                        mapping.visible(),
+                        Meta.ORDER_TOKEN,
+                        Meta.SOURCE_TS,
+                        Meta.DELETED,
+                        Meta.ISSUES,
+                        Meta.UNCHANGED,
+                        Meta.MERGED_AT)
+                : with(
+                        mapping.visible(),
+                        Meta.ORDER_TOKEN,
+                        Meta.SOURCE_TS,
+                        Meta.ISSUES,
+                        Meta.RECORD_ID,
+                        Meta.MERGED_AT);
     }
 
     public List<Column> tombstoneColumns() {
-        return with(keyColumns(), Meta.ORDER_TOKEN, Meta.SOURCE_TS, new Column("_cdc_merged_at", ColumnType.TIMESTAMP));
+        return with(keyColumns(), Meta.ORDER_TOKEN, Meta.SOURCE_TS, Meta.MERGED_AT);
     }
 
     public List<Column> versionColumns() {
@@ -237,7 +255,8 @@ public record Plan(Names names, Mapping mapping, TableSettings settings, Identit
                 new Column("_cdc_valid_from", ColumnType.TIMESTAMP),
                 new Column("_cdc_valid_to", ColumnType.TIMESTAMP),
                 new Column("_cdc_changed", ColumnType.BOOL),
-                new Column("_cdc_changed_until", ColumnType.TIMESTAMP)));
+                new Column("_cdc_changed_until", ColumnType.TIMESTAMP),
+                Meta.MERGED_AT));
         if (mapping.hasPartialUpdates()) {
             columns.add(new Column("_cdc_partial", ColumnType.STRING));
         }
@@ -247,7 +266,8 @@ public record Plan(Names names, Mapping mapping, TableSettings settings, Identit
     /** As {@code view-history.sql} selects them. */
     public List<String> historyColumnNames() {
         return Stream.concat(
-                        with(mapping.visible(), Meta.OP, Meta.ORDER_TOKEN, Meta.SOURCE_TS, Meta.ISSUES).stream()
+                        with(mapping.visible(), Meta.OP, Meta.ORDER_TOKEN, Meta.SOURCE_TS, Meta.ISSUES, Meta.MERGED_AT)
+                                .stream()
                                 .map(Column::name),
                         Stream.of("_cdc_valid_from", "_cdc_valid_to", "_cdc_is_current"))
                 .toList();

@@ -1,5 +1,6 @@
 package dev.sinkwell.maintain.plan;
 
+import com.google.common.collect.Comparators;
 import dev.sinkwell.maintain.timeline.Timeline;
 import dev.sinkwell.maintain.timeline.TimelineText;
 import dev.sinkwell.remote.StoreException;
@@ -15,6 +16,7 @@ import dev.sinkwell.warehouse.sql.TableDefinition;
 import dev.sinkwell.warehouse.sql.Templates;
 import java.io.IOException;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -61,7 +63,8 @@ public record State(
             new Column("newest_move", ColumnType.STRING),
             new Column("timeline", ColumnType.STRING),
             new Column("doubts", ColumnType.STRING),
-            new Column("has_tombstones", ColumnType.BOOL));
+            new Column("has_tombstones", ColumnType.BOOL),
+            new Column("restamped_at", ColumnType.TIMESTAMP));
 
     public static Optional<State> read(Warehouse warehouse, Names names) {
         return warehouse.onlyRow(names.state()).map(row -> {
@@ -89,6 +92,11 @@ public record State(
                     !Boolean.FALSE.equals(row.get("has_tombstones")),
                     row.count("format_version") < FORMAT);
         });
+    }
+
+    /** The {@code _cdc_merged_at} of a merge that starts then. It rises with each, even if the clock does not. */
+    public Instant nextStamp(Instant started) {
+        return lastRun == null ? started : Comparators.max(started, lastRun.plus(1, ChronoUnit.MICROS));
     }
 
     public boolean hasMoves() {

@@ -118,8 +118,7 @@ public final class Migration {
                             + " convert, as _cdc_issues shows; mend them at the source, or cut over with --force",
                     null);
         }
-        versions.serve(newest);
-        Aliases.point(warehouse, versions.plan(newest));
+        switchTo(newest);
         return status();
     }
 
@@ -129,9 +128,17 @@ public final class Migration {
         if (versions.served() != newest) {
             throw new SettingsException(names.base() + " has not been cut over, so there is nothing to roll back");
         }
-        versions.serve(newest - 1);
-        Aliases.point(warehouse, versions.plan(newest - 1));
+        switchTo(newest - 1);
         return status();
+    }
+
+    /** Every row is stamped after the switch, or an incremental reader would keep those of the other version. */
+    private void switchTo(int version) {
+        versions.serve(version);
+        Plan served = versions.plan(version);
+        Aliases.point(warehouse, served);
+        warehouse.run(new Statements(served, warehouse.dialect()).askForRestamp(), job(), row -> {});
+        maintenance.runOrThrow(Mode.NOW, table -> table.base().equals(names.base()) && table.version() == version);
     }
 
     private void maintain() {
@@ -149,7 +156,11 @@ public final class Migration {
 
     private ResultRow row(String sql) {
         List<ResultRow> rows = new ArrayList<>();
-        warehouse.run(sql, new Job("migrate", names.base(), Instant.MAX), rows::add);
+        warehouse.run(sql, job(), rows::add);
         return rows.get(0);
+    }
+
+    private Job job() {
+        return new Job("migrate", names.base(), Instant.MAX);
     }
 }

@@ -42,7 +42,7 @@ record TableReading(Plan plan, TableReport report, RecordingWarehouse warehouse)
                                 visible.column().type(),
                                 visible.source().source()))
                         .toList(),
-                Stream.of(names.log(), names.table(), names.latest(), names.history())
+                Stream.of(names.log(), names.table(), names.latest(), names.history(), names.deletes())
                         .filter(name -> warehouse.describe(name).isPresent()
                                 || warehouse.view(name).isPresent())
                         .toList(),
@@ -107,7 +107,7 @@ record TableReading(Plan plan, TableReport report, RecordingWarehouse warehouse)
         Stream<String> tables = Stream.of(names.log(), names.table(), names.tombstones(), names.versions())
                 .flatMap(name -> warehouse.describe(name).stream())
                 .map(table -> Definitions.table(table, dialect));
-        Stream<String> views = Stream.of(names.latest(), names.history())
+        Stream<String> views = Stream.of(names.latest(), names.history(), names.deletes())
                 .flatMap(name -> warehouse.view(name).map(query -> Definitions.view(name, query, dialect)).stream());
         // The first statement makes the state table, which the views read.
         List<String> run = warehouse.statements(names);

@@ -73,7 +73,8 @@ final class Ddl {
     }
 
     static void drop(ASTDropStatement drop, Statement statement) {
-        if (drop.getSchemaObjectKind() != SchemaObjectKind.kTable) {
+        if (drop.getSchemaObjectKind() != SchemaObjectKind.kTable
+                && drop.getSchemaObjectKind() != SchemaObjectKind.kView) {
             throw Refusal.notModelled(statement.source().text(drop));
         }
         if (statement.scope().isTemporary(drop.getName())) {

@@ -161,6 +161,17 @@ class SnapshotsTest {
             rig.bigQuery.limitChangedPartitions(1);
             rig.merge(insert(1, "{'id':1,'day':'2026-03-01'}"), insert(2, "{'id':2,'day':'2026-03-02'}"));
         });
+        record(
+                "name-of-deletes",
+                "",
+                folder,
+                Set.of("schema"),
+                rig -> rig.merge(insert(1, "{'id':1}").in("t__deletes")));
+        record("events-restamped", "", folder, Set.of("merge"), rig -> {
+            rig.merge("{'id':'a'}");
+            rig.tables("event-id: id");
+            rig.maintain();
+        });
         record("log-only", "current: false", folder, rig -> rig.merge(insert(1, "{'id':1,'v':'a'}")));
         record(
                 "events",

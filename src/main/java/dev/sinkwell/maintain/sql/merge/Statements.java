@@ -74,6 +74,11 @@ public final class Statements {
         return Templates.render("state-reset", values(null, 0, Map.of()));
     }
 
+    /** Makes the next merge stamp every row, as a new recipe does. */
+    public String askForRestamp() {
+        return Templates.render("state-restamp", values(null, 0, Map.of()));
+    }
+
     /** Makes every merge fail that has read the state already. */
     public String overtakeRuns() {
         return Templates.render("state-overtake", values(null, 0, Map.of()));
@@ -165,6 +170,7 @@ public final class Statements {
         values.put("identity", sql.text(plan.identity().toString()));
         values.put("recipe", sql.text(plan.recipe()));
         values.put("started", sql.literal(tail.started()));
+        values.putAll(stampValues(state, tail, reach, truncated));
         values.put("seenRows", tail.recentRows());
         values.put("newestRow", time(newest));
 
@@ -200,6 +206,25 @@ public final class Statements {
             values.putAll(expressions.narrow());
         }
         return Templates.render("merge", values);
+    }
+
+    /**
+     * A truncate, a rebuild or a new recipe may remove rows without a tombstone, and a recipe's statements change values
+     * outside the merge. So every row that stays is stamped, and the state says when: what is stamped earlier is gone.
+     */
+    private Map<String, Object> stampValues(State state, Tail tail, Reach reach, String truncated) {
+        boolean newRecipe = !state.recipe().equals(plan.recipe());
+        boolean restamps =
+                newRecipe || !reach.emptied().isEmpty() || (plan.isKeyed() && !truncated.equals(state.truncated()));
+        return Map.of(
+                "stamp",
+                sql.literal(state.nextStamp(tail.started())),
+                "newRecipe",
+                newRecipe,
+                "restamps",
+                restamps,
+                "announcesRestamp",
+                restamps && state.checkpoint() != null);
     }
 
     private String newestTruncate(State state, Tail tail, boolean reordered) {
@@ -240,6 +265,17 @@ public final class Statements {
         return plan.isKeyed()
                 ? new LatestView(plan, sql).render(values)
                 : Templates.render("view-latest-events", values);
+    }
+
+    public String deletesView() {
+        List<String> noKey = plan.keyColumns().stream()
+                .map(key -> sql.nullOf(key.column().type()))
+                .toList();
+        return Templates.render("view-deletes", values(null, 0, Map.of("noKey", noKey)));
+    }
+
+    public String dropView(String name) {
+        return Templates.render("view-drop", Map.of("view", sql.table(name)));
     }
 
     public String aliasView(String target) {

@@ -1,0 +1,16 @@
+{# A late change may split, join or replace versions, so all those of a changed key are replaced. #}
+{{ config(
+    materialized='incremental',
+    pre_hook="{% if is_incremental() %}
+      delete from {{ this }} where id in (
+        select id from {{ source('sinkwell', 'shop_orders__history') }} as version
+        join (select id, max(_cdc_merged_at) as seen from {{ this }} group by id) as kept using (id)
+        where version._cdc_merged_at > coalesce(kept.seen, timestamp '1970-01-01'))
+      {% endif %}"
+) }}
+
+select id, status, _cdc_valid_from, _cdc_valid_to, _cdc_merged_at
+from {{ source('sinkwell', 'shop_orders__history') }} as version
+{% if is_incremental() %}
+where not exists (select 1 from {{ this }} as kept where kept.id = version.id)
+{% endif %}

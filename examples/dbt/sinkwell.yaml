@@ -1,0 +1,3 @@
+sinkwell:
+  defaults:
+    history: all

@@ -1,0 +1,2 @@
+/** The dbt commands. */
+package dev.sinkwell.entry.cli.dbt;

@@ -1,0 +1,2 @@
+/** Describes the tables to dbt. Changes nothing. */
+package dev.sinkwell.operate.dbt;
