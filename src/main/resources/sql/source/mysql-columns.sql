@@ -4,7 +4,7 @@ SELECT CONCAT(TABLE_SCHEMA, '/', TABLE_NAME) AS table_id, COLUMN_NAME AS id, COL
   IF(COLUMN_KEY = 'PRI', ORDINAL_POSITION, 0) AS in_key,
   {{! The statement that added a column gives the older rows a constant default. }}
   EXTRA <> '' OR DATA_TYPE = 'timestamp' AND COLUMN_DEFAULT IS NOT NULL AS filled,
-  0 AS unsent
+  0 AS unsent, COLUMN_COMMENT AS comment
 FROM information_schema.COLUMNS
 WHERE {{>source/mysql-in-scope}}
 ORDER BY TABLE_SCHEMA, TABLE_NAME, ORDINAL_POSITION

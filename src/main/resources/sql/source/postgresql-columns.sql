@@ -9,7 +9,8 @@ SELECT roots.id AS table_id, attnum AS id, a.attname AS name, format_type(atttyp
   CASE WHEN t.typcategory = 'A' THEN coalesce(item.typoutput::text, '') || '[]' ELSE t.typoutput::text END AS kind,
   coalesce(array_position(keys.columns, attnum), 0) AS in_key,
   filled.root IS NOT NULL OR attgenerated <> '' AS filled,
-  attgenerated <> '' AS unsent
+  attgenerated <> '' AS unsent,
+  col_description(attrelid, attnum) AS comment
 FROM roots
 JOIN pg_attribute AS a ON attrelid = roots.oid AND attnum > 0 AND NOT attisdropped
 JOIN pg_type AS t ON t.oid = atttypid

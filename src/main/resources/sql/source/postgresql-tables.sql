@@ -38,7 +38,8 @@ SELECT id, nspname AS schema, relname AS name, estimate::bigint AS estimate, inh
   has_schema_privilege(relnamespace, 'USAGE') AND has_table_privilege(t.oid, 'SELECT') AS readable,
   row_security_active(t.oid) AS filtered,
   pg_has_role(relowner, 'USAGE') AS owned,
-  pg_get_userbyid(relowner) AS owner
+  pg_get_userbyid(relowner) AS owner,
+  obj_description(t.oid, 'pg_class') AS comment
 FROM roots AS t
 JOIN summed ON root = t.oid
 LEFT JOIN keys ON indrelid = t.oid,

@@ -1,5 +1,8 @@
 package dev.sinkwell.ingest;
 
+import dev.sinkwell.ingest.log.CommentWriter;
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.LinkedListMultimap;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.LinkedHashMultimap;
@@ -51,6 +54,7 @@ final class Batch {
     private final List<RecordOutcome> outcomes = new ArrayList<>();
     private final Map<Destination, List<SchemaChange>> schemaChanges = new LinkedHashMap<>();
     private final SetMultimap<Destination, String> declaredColumns = LinkedHashMultimap.create();
+    private final ListMultimap<Destination, SchemaChange> comments = LinkedListMultimap.create();
     private final Set<RecordCounter> withSchemaChanges = new HashSet<>();
     private final Set<Destination> lookedUp = new HashSet<>();
     private final Map<Destination, Boolean> withErasures = new HashMap<>();
@@ -201,6 +205,9 @@ final class Batch {
 
                 StoredSchemaChanges forTable = new StoredSchemaChanges(destinations, destination);
                 declaredColumns.putAll(destination, forTable.declaredColumns(change));
+                if (CommentWriter.concerns(change)) {
+                    comments.put(destination, change.change());
+                }
                 List<SchemaChange> stored = forTable.of(change);
                 if (!stored.isEmpty()) {
                     schemaChanges
@@ -221,6 +228,8 @@ final class Batch {
             if (!schemaChanges.isEmpty()) {
                 logs.writeSchemaChanges(schemaChanges);
             }
+            // Only now is it known which columns the renames hide.
+            comments.asMap().forEach(logs.comments()::writeStated);
         } catch (RuntimeException e) {
             withSchemaChanges.forEach(counter -> counter.fail(e));
             // Their rows wait too, so that none is stored without a mask that a rename brings.
@@ -229,6 +238,7 @@ final class Batch {
         }
         schemaChanges.clear();
         declaredColumns.clear();
+        comments.clear();
         withSchemaChanges.clear();
     }
 

@@ -138,6 +138,10 @@ public record Names(String base, int version, boolean aliased) {
         return own("columns");
     }
 
+    public String comments() {
+        return "_cdc_comments_" + stem();
+    }
+
     public String state() {
         return own("state");
     }

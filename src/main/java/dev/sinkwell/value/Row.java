@@ -1,5 +1,6 @@
 package dev.sinkwell.value;
 
+import java.util.Map;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -14,6 +15,7 @@ public final class Row {
     private @Nullable Object[] values;
     private int size;
     private boolean partial;
+    private Map<String, String> comments = Map.of();
 
     public Row(int capacity) {
         fields = new Field[capacity];
@@ -53,6 +55,16 @@ public final class Row {
 
     public boolean isPartial() {
         return partial;
+    }
+
+    /** Gives it its schema's comments, by column. That of the table has the empty name. */
+    public Row commented(Map<String, String> ofSchema) {
+        comments = ofSchema;
+        return this;
+    }
+
+    public Map<String, String> comments() {
+        return comments;
     }
 
     public int size() {

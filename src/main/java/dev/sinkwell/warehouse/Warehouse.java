@@ -64,6 +64,16 @@ public interface Warehouse extends Appender, AutoCloseable {
                 row -> {});
     }
 
+    /** The descriptions that a table's columns have, by name, and its own under the empty name. */
+    default Map<String, String> descriptions(String table) {
+        return Map.of();
+    }
+
+    /** Sets some of those in one step. False, with nothing changed, if they are no longer as {@code seen}. */
+    default boolean putDescriptions(String table, Map<String, String> seen, Map<String, String> changed) {
+        return false;
+    }
+
     /** Creates the view, or changes its query and nothing else. */
     void putView(String name, String query);
 

@@ -33,6 +33,16 @@ class AvroFilesTest {
     }
 
     @Test
+    void givesEachRowTheCommentsOfItsSchema() throws IOException {
+        String schema = "{'type':'record','name':'Item','doc':'Items','fields':[{'name':'id','type':'long','doc':'Key'},{'name':'name',"
+                + "'type':['null',{'type':'string','connect.parameters':{'__debezium.source.column.comment':'Name'}}]}]}";
+
+        Decoded decoded = Decoded.of(container("null", schema, "{'id':1,'name':null}"));
+
+        assertThat(decoded.changes.get(0).row().comments()).isEqualTo(Map.of("", "Items", "id", "Key", "name", "Name"));
+    }
+
+    @Test
     void namesACodecThatItDoesNotRead() throws IOException {
         assertThat(Decoded.of(container("bzip2", ROW, rows(1))).refusal())
                 .startsWith("unsupported")

@@ -1,5 +1,6 @@
 package dev.sinkwell.entry.sync;
 
+import java.util.TreeMap;
 import com.google.common.collect.Maps;
 import dev.sinkwell.entry.sync.state.TrackedTable;
 import dev.sinkwell.operate.capture.CatalogTable;
@@ -100,6 +101,16 @@ final class CatalogChange {
         return clauses.isEmpty() || tracked.guarded
                 ? Optional.empty()
                 : Optional.of("ALTER TABLE " + quoted(before) + " " + String.join(", ", clauses));
+    }
+
+    /** The table's comments that are new, and as empty texts those that are gone. With {@code all}, the others too. */
+    Map<String, String> commentsOn(CatalogTable table, boolean all) {
+        TrackedTable tracked = predecessor(table);
+        Map<String, String> before = tracked == null || !tracked.table.hasNameOf(table) ? Map.of() : tracked.table.comments();
+        Map<String, String> comments = new TreeMap<>(Maps.transformValues(before, gone -> ""));
+        comments.putAll(table.comments());
+        comments.entrySet().removeIf(comment -> !all && comment.getValue().equals(before.get(comment.getKey())));
+        return comments;
     }
 
     private static String quoted(CatalogTable table) {

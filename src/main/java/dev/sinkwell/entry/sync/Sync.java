@@ -198,7 +198,7 @@ public final class Sync implements AutoCloseable {
         hasStreamed = true;
         boolean overlapped = state.overlaps;
         state.overlaps = reader.mayHaveFetchedValues();
-        boolean hasStatements = tracking.adopt(catalog, marker.time());
+        boolean hasStatements = tracking.adopt(catalog, marker.time(), firstRound);
         if (firstRound || overlapped || hasStatements || reader.isCheckpointDue()) {
             reader.checkpoint();
         }

@@ -1,5 +1,6 @@
 package dev.sinkwell.entry.sync;
 
+import java.util.Map;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Suppliers;
@@ -36,17 +37,25 @@ record Tracking(Run run) {
             Doubt.Kind.UNKNOWN_STATEMENT);
 
     /** For when the log has been read up to the catalog's marker. Returns whether the state must be saved before it goes on. */
-    boolean adopt(CatalogChange catalog, Instant time) {
+    boolean adopt(CatalogChange catalog, Instant time, boolean firstRound) {
         State state = run.state();
         List<String> statements = new ArrayList<>();
+        Outbox outbox = run.newOutbox();
         if (state.missedStatements || run.address().isPostgreSql()) {
-            Outbox outbox = run.newOutbox();
             Supplier<Place> place = Suppliers.memoize(() -> Place.startOf(state.nextEpoch(), time));
             for (TrackedTable tracked : catalog.was()) {
                 if (run.settings().transforms().includes(sourceOf(tracked))) {
                     catalog.statementAbout(tracked)
                             .ifPresent(sql -> statements.add(outbox.asEvent(tracked.table, sql, place.get())));
                 }
+            }
+        }
+        for (CatalogTable table : catalog.now()) {
+            // A table that a run starts by reading again may be gone from the warehouse, with its comments.
+            TrackedTable tracked = catalog.predecessor(table);
+            Map<String, String> comments = catalog.commentsOn(table, firstRound && tracked != null && tracked.needsSnapshot());
+            if (!comments.isEmpty()) {
+                statements.add(outbox.asEvent(table, comments, Place.startOf(state.epoch, time)));
             }
         }
         state.unsent = statements;

@@ -1,5 +1,8 @@
 package dev.sinkwell.format.debezium;
 
+import dev.sinkwell.format.debezium.ddl.CommentClauses;
+import java.util.HashMap;
+import java.util.TreeMap;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.sinkwell.change.Position;
@@ -20,7 +23,7 @@ import java.util.function.Function;
 
 /**
  * Reads the schema change events of MySQL and MariaDB, and those that sync writes in their dialect. A snapshot's statements only
- * describe its tables.
+ * describe its tables. Of other databases' events, only the comments are read.
  */
 final class SchemaEvents {
     private SchemaEvents() {}
@@ -29,13 +32,10 @@ final class SchemaEvents {
         SourcePlace place = SourcePlace.of(event, delivery);
         Source source = place.source();
         Position position = place.position();
-        if (position == null || !(source.has(Source.Member.FILE) || source.isOfSync())) {
-            return List.of();
-        }
         Instant time =
                 requireNonNullElse(place.time(), delivery.origin().transport().time());
         Function<SourceTable, Place> places =
-                table -> Place.of(table.asJson(), place.evidence().readAt(), time, position.text())
+                table -> Place.of(table.asJson(), place.evidence().readAt(), time, position == null ? "" : position.text())
                         .alsoAt(source.isSnapshot() ? "" : Positions.byTransaction(source));
         String database =
                 source.text(Source.Member.DB).isEmpty() ? event.text("databaseName") : source.text(Source.Member.DB);
@@ -46,13 +46,27 @@ final class SchemaEvents {
                 database,
                 source.has(Source.Member.SCHEMA) ? source.text(Source.Member.SCHEMA) : database,
                 tables.replaceFirst("(?s),.*", ""));
-        List<Map<?, ?>> columns = columns(event);
+        Map<?, ?> described = table(event);
+        List<Map<?, ?>> columns = columns(described);
         List<TableChange> changes = new ArrayList<>();
-        List<String> names = columns.stream()
-                .map(column -> String.valueOf(column.get("name")))
+        Map<String, String> comments = new TreeMap<>();
+        if (position != null && (source.has(Source.Member.FILE) || source.isOfSync())) {
+            changes.addAll(ofMySql(event.text("ddl"), place, named, columns, places));
+            comments.putAll(CommentClauses.read(event.text("ddl"), names(columns)));
+        }
+        comments.putAll(comments(described));
+        comments.forEach((column, text) -> changes.add(
+                new TableChange(named, new SchemaChange(places.apply(named), Action.COMMENT, column, text, ""))));
+        return changes.stream()
+                .filter(change -> !change.table().table().isEmpty())
                 .toList();
-        if (!source.isSnapshot()) {
-            changes.addAll(MySqlStatement.read(event.text("ddl"), named, names, places));
+    }
+
+    private static List<TableChange> ofMySql(String ddl, SourcePlace place, SourceTable named, List<Map<?, ?>> columns, Function<SourceTable, Place> places) {
+        List<TableChange> changes = new ArrayList<>();
+        List<String> names = names(columns);
+        if (!place.source().isSnapshot()) {
+            changes.addAll(MySqlStatement.read(ddl, named, names, places));
         } else if (!columns.isEmpty() && place.evidence().server() == null) {
             changes.add(new TableChange(
                     named, new SchemaChange(places.apply(named), Action.SNAPSHOT, String.join("\n", names), "", "")));
@@ -64,19 +78,24 @@ final class SchemaEvents {
                         new TableChange(named, new SchemaChange(places.apply(named), Action.UNSIGNED, name, "", "")));
             }
         }
-        return changes.stream()
-                .filter(change -> !change.table().table().isEmpty())
-                .toList();
+        return changes;
     }
 
-    /** The columns that the event's table has afterwards. */
-    private static List<Map<?, ?>> columns(Event event) throws IOException {
-        List<Map<?, ?>> columns = new ArrayList<>();
+    private static List<String> names(List<Map<?, ?>> columns) {
+        return columns.stream().map(column -> String.valueOf(column.get("name"))).toList();
+    }
+
+    /** The event's table as it is afterwards; empty unless there is one. */
+    private static Map<?, ?> table(Event event) throws IOException {
         List<?> tables = event.list("tableChanges");
-        if (tables.size() == 1
-                && tables.get(0) instanceof Map<?, ?> change
-                && change.get("table") instanceof Map<?, ?> table
-                && table.get("columns") instanceof List<?> items) {
+        return tables.size() == 1 && tables.get(0) instanceof Map<?, ?> change && change.get("table") instanceof Map<?, ?> table
+                ? table
+                : Map.of();
+    }
+
+    private static List<Map<?, ?>> columns(Map<?, ?> table) {
+        List<Map<?, ?>> columns = new ArrayList<>();
+        if (table.get("columns") instanceof List<?> items) {
             for (Object item : items) {
                 if (item instanceof Map<?, ?> column) {
                     columns.add(column);
@@ -84,5 +103,19 @@ final class SchemaEvents {
             }
         }
         return columns;
+    }
+
+    /** A null says nothing, since every comment is null without {@code include.schema.comments}. */
+    private static Map<String, String> comments(Map<?, ?> table) {
+        Map<String, String> comments = new HashMap<>();
+        if (table.get("comment") instanceof String text) {
+            comments.put("", text);
+        }
+        for (Map<?, ?> column : columns(table)) {
+            if (column.get("name") instanceof String name && column.get("comment") instanceof String text) {
+                comments.put(name, text);
+            }
+        }
+        return comments;
     }
 }

@@ -53,7 +53,7 @@ public final class Images {
 
     /** A new row without the columns whose names pass the test. */
     public static Row without(Row row, Predicate<String> metadata) {
-        Row rest = new Row(row.size());
+        Row rest = new Row(row.size()).commented(row.comments());
         for (int i = 0; i < row.size(); i++) {
             if (!metadata.test(row.field(i).name())) {
                 rest.add(row.field(i), row.value(i));

@@ -103,6 +103,10 @@ public final class LogWriter {
         });
     }
 
+    public CommentWriter comments() {
+        return new CommentWriter(warehouse);
+    }
+
     /** Lets the table's first rows be judged by these columns, so that one which overtakes a rename is held back. */
     public void declareColumns(Destination destination, Collection<String> columns) {
         Names names = destination.names();
@@ -134,6 +138,9 @@ public final class LogWriter {
         WriteResult result = new WriteResult(new BitSet(), new BitSet(), new TreeMap<>());
         for (int next = 0; next < changes.size(); ) {
             next = writeFrom(next, destination, changes, result);
+        }
+        if (!result.written().isEmpty()) {
+            comments().writeOfSchema(destination, changes.get(result.written().length() - 1).original());
         }
         return result;
     }

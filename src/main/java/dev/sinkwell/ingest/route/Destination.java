@@ -1,5 +1,6 @@
 package dev.sinkwell.ingest.route;
 
+import java.util.Map;
 import dev.sinkwell.change.SourceTable;
 import dev.sinkwell.config.TableSettings;
 import dev.sinkwell.ingest.key.RowKeys;
@@ -29,6 +30,7 @@ public final class Destination {
     private volatile List<String> checkedKey = List.of();
 
     private volatile Preparation preparation;
+    private volatile Map<String, String> schemaComments = Map.of();
     private volatile boolean fedBySync;
     private volatile long readAt = System.nanoTime();
     private List<SchemaChange> formerNames = List.of();
@@ -83,6 +85,15 @@ public final class Destination {
             Log.warnInService(names.table() + " has had no column " + Json.write(hiddenColumns)
                     + " to mask, hash or exclude; check the spelling with sinkwell doctor");
         }
+    }
+
+    /** Whether a row's schema has comments, and others than were last {@linkplain #noteComments noted}. */
+    public boolean areNewComments(Map<String, String> comments) {
+        return !comments.isEmpty() && !comments.equals(schemaComments);
+    }
+
+    public void noteComments(Map<String, String> comments) {
+        schemaComments = comments;
     }
 
     public Preparation preparation() {

@@ -64,6 +64,7 @@ public final class StoredSchemaChanges {
             // The truncate that this would become has no origin, so a shard's drop stays in doubt.
             case CREATE_TABLE -> settings.hasFixedName() && !change.ofCopy() ? List.of() : List.of(change);
             case SNAPSHOT -> List.of(change.with(Action.SNAPSHOT, "", "", ""));
+            case COMMENT -> List.of();
             default -> List.of(change);
         };
     }

@@ -1,5 +1,6 @@
 package dev.sinkwell.maintain.merge;
 
+import dev.sinkwell.maintain.derived.CommentDescriptions;
 import dev.sinkwell.maintain.derived.DerivedTables;
 import dev.sinkwell.maintain.derived.Views;
 import dev.sinkwell.maintain.plan.Plan;
@@ -49,6 +50,7 @@ public final class MergeRun {
     /** A view that cannot be changed fails the run, but only once the tables are up to date. */
     public TableReport.Outcome run(TableDefinition log, @Nullable State before, @Nullable Plan old, Mode mode) {
         TableReport.Outcome outcome = steps(log, before, old, mode);
+        new CommentDescriptions(session, plans, plan).update();
         views.reportFailure();
         return outcome;
     }

@@ -36,9 +36,9 @@ public final class AvroSchema implements BinarySchema {
 
     /** A record's fields as the columns of a row. */
     @SuppressWarnings("ArrayRecordComponent") // never compared, and read for each value
-    private record Columns(Field[] fields, AvroType.Reader[] readers, Map<String, Integer> places) {
+    private record Columns(Field[] fields, AvroType.Reader[] readers, Map<String, Integer> places, Map<String, String> comments) {
         Row read(Input in) {
-            return new Row(fields, in.values(readers));
+            return new Row(fields, in.values(readers)).commented(comments);
         }
     }
 
@@ -222,7 +222,7 @@ public final class AvroSchema implements BinarySchema {
         return new Columns(
                 fields.toArray(Field[]::new),
                 readers.stream().map(AvroType::reader).toArray(AvroType.Reader[]::new),
-                places);
+                places, AvroComments.of(record));
     }
 
     private static List<Schema> choices(Schema schema) {

@@ -46,6 +46,6 @@ public final class ConnectSchema {
                             .with(Defaults.of(field, type));
                     return new RowReader.Declared(column, type.reader());
                 })
-                .toList());
+                .toList(), SchemaComments.of(struct));
     }
 }

@@ -22,16 +22,22 @@ public final class RowReader {
     public record Declared(Field field, ValueReader reader) {}
 
     private final List<Declared> columns;
+    private final Map<String, String> comments;
     private final Map<String, Declared> byName = new HashMap<>();
 
     public RowReader(List<Declared> columns) {
+        this(columns, Map.of());
+    }
+
+    public RowReader(List<Declared> columns, Map<String, String> comments) {
+        this.comments = comments;
         this.columns = columns;
         columns.forEach(column -> byName.put(column.field().name(), column));
     }
 
     /** Reads the object at the parser's token. */
     public Row read(JsonParser parser) throws IOException {
-        Row row = new Row(columns.isEmpty() ? 16 : columns.size());
+        Row row = new Row(columns.isEmpty() ? 16 : columns.size()).commented(comments);
         MemoryEstimate nested = new MemoryEstimate();
         for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
             Limit.COLUMNS.check(row.size() + 1L);

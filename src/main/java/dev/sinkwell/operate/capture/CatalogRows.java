@@ -1,5 +1,6 @@
 package dev.sinkwell.operate.capture;
 
+import java.util.TreeMap;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toCollection;
 
@@ -52,7 +53,16 @@ final class CatalogRows {
                         parts(id, "part"),
                         parts(id, "attached")),
                 parts(id, "cascade"),
-                row.number("estimate"));
+                row.number("estimate"), comments(row, own, settings.transforms()));
+    }
+
+    private static Map<String, String> comments(Result table, List<Result> columns, TransformSettings transforms) {
+        Map<String, String> comments = new TreeMap<>(Map.of("", table.text("comment")));
+        columns.stream()
+                .filter(column -> transforms.treatment(column.text("name")) == TransformSettings.Treatment.KEPT)
+                .forEach(column -> comments.put(column.text("name"), column.text("comment")));
+        comments.values().removeIf(String::isEmpty);
+        return comments;
     }
 
     /** The table's own, else that of the settings. */

@@ -1,5 +1,6 @@
 package dev.sinkwell.operate.capture;
 
+import java.util.Map;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -11,6 +12,7 @@ import java.util.Set;
  * @param key the columns that tell its rows apart; empty if none do
  * @param copiedBecause why its changes cannot be streamed, so that it is copied by snapshots; empty if they can
  * @param cascadesFrom the ids of the tables whose deletes change its rows without a word in the log
+ * @param comments by column, with the table's own under the empty name; none of a hidden column
  */
 public record CatalogTable(
         String id,
@@ -21,7 +23,8 @@ public record CatalogTable(
         String copiedBecause,
         Storage storage,
         Set<String> cascadesFrom,
-        long estimatedRows) {
+        long estimatedRows,
+ Map<String, String> comments) {
 
     /**
      * One column.

@@ -26,6 +26,7 @@ final class SourceTables {
     private final Names names;
     private final String source;
     private final List<Column> key;
+    private final Map<String, String> descriptions;
 
     SourceTables(Plan plan, Warehouse warehouse, Freshness freshness) {
         this.plan = plan;
@@ -34,6 +35,7 @@ final class SourceTables {
         names = plan.names().publicNames();
         source = plan.mapping().owner().source().qualified();
         key = plan.keyColumns().stream().map(VisibleColumn::column).toList();
+        descriptions = warehouse.descriptions(plan.names().table());
     }
 
     /** None for a table that has only its log, or that no run has made yet. */
@@ -53,7 +55,8 @@ final class SourceTables {
     }
 
     private Map<String, Object> current() {
-        return merged(names.table(), (plan.isKeyed() ? "The current rows of " : "The records of ") + source + ".", "");
+        String usual = (plan.isKeyed() ? "The current rows of " : "The records of ") + source + ".";
+        return merged(names.table(), descriptions.getOrDefault("", usual), "");
     }
 
     private Map<String, Object> latest() {
@@ -113,7 +116,7 @@ final class SourceTables {
     }
 
     private Map<String, Object> sourceColumn(Column column) {
-        Map<String, Object> entry = column(column, "");
+        Map<String, Object> entry = column(column, descriptions.getOrDefault(column.name(), ""));
         // A primary key has no NULL, but a key that the user has named may.
         if (key.contains(column) && !(plan.isKeyed() && plan.mapping().key().named())) {
             entry.put("data_tests", List.of("not_null"));

@@ -40,6 +40,8 @@ public record SchemaChange(Place at, Action action, String column, String detail
         SWAP,
         /** A statement that may have changed rows, and cannot be followed. The detail is its kind. */
         UNREAD,
+        /** The detail is the comment on the column, or on the table if that is empty. These are stored apart from the rest. */
+        COMMENT,
         /** One of several sources that share the table was truncated. Maintenance finds these in the log. */
         TRUNCATE,
         /** A connector described the table at a fresh start. Until it is stored, the column lists them all. */

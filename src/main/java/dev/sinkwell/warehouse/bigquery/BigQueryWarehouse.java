@@ -123,6 +123,16 @@ public final class BigQueryWarehouse implements Warehouse {
     }
 
     @Override
+    public Map<String, String> descriptions(String table) {
+        return tables.descriptions(table);
+    }
+
+    @Override
+    public boolean putDescriptions(String table, Map<String, String> seen, Map<String, String> changed) {
+        return tables.putDescriptions(table, seen, changed);
+    }
+
+    @Override
     public Map<Integer, String> append(String table, List<Column> columns, List<@Nullable Object[]> rows) {
         return appends.append(table, columns, rows);
     }

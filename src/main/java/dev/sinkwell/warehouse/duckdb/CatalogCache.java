@@ -31,6 +31,10 @@ final class CatalogCache {
     /** The rows of {@code _cdc_column_types}, by table and column. Read with the entries. */
     final Map<List<String>, ColumnType> notedTypes = new HashMap<>();
 
+    /** By table in lower case, and column. Null until it is read, which only tables with comments ask for. */
+    @Nullable
+    Map<String, Map<String, String>> columnComments;
+
     static String key(String name) {
         return name.toLowerCase(Locale.ROOT);
     }
@@ -48,6 +52,7 @@ final class CatalogCache {
 
     void clear() {
         entries = null;
+        columnComments = null;
         columns.clear();
         notedTypes.clear();
     }

@@ -75,6 +75,16 @@ final class DuckDbWarehouse implements Warehouse {
     }
 
     @Override
+    public Map<String, String> descriptions(String table) {
+        return file.use(connection -> tables(connection).descriptions(table));
+    }
+
+    @Override
+    public boolean putDescriptions(String table, Map<String, String> seen, Map<String, String> changed) {
+        return inTransaction(connection -> tables(connection).putDescriptions(table, seen, changed));
+    }
+
+    @Override
     public void putView(String name, String query) {
         inTransaction(connection -> tables(connection).putView(name, query));
     }

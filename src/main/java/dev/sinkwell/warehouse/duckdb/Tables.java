@@ -1,5 +1,8 @@
 package dev.sinkwell.warehouse.duckdb;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toMap;
+import static java.util.stream.Collectors.groupingBy;
 import static dev.sinkwell.warehouse.duckdb.CatalogCache.key;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
@@ -104,6 +107,7 @@ final class Tables {
         execute("ALTER TABLE " + SQL.table(table) + " RENAME COLUMN " + SQL.column(column.name()) + " TO "
                 + SQL.column(name));
         noteTypes(table, List.of(new Column(name, column.type())));
+        cache.columnComments = null;
         return true;
     }
 
@@ -116,6 +120,33 @@ final class Tables {
         }
         execute("CREATE OR REPLACE VIEW " + SQL.table(name) + " AS SELECT * FROM (\n" + query + "\n) AS " + alias);
         comment(new Entry(name, old == null ? "" : old.comment(), alias));
+        return true;
+    }
+
+    Map<String, String> descriptions(String table) throws SQLException {
+        if (cache.columnComments == null) {
+            cache.columnComments = select("SELECT table_name, column_name, comment FROM duckdb_columns()" + OURS + " AND comment <> ''")
+                    .stream()
+                    .collect(groupingBy(row -> key(row.text("table_name")), toMap(row -> row.text("column_name"), row -> row.text("comment"))));
+        }
+        Map<String, String> all = new HashMap<>(cache.columnComments.getOrDefault(key(table), Map.of()));
+        describe(table).map(TableDefinition::description).filter(own -> !own.isEmpty()).ifPresent(own -> all.put("", own));
+        return all;
+    }
+
+    boolean putDescriptions(String table, Map<String, String> seen, Map<String, String> changed) throws SQLException {
+        if (!descriptions(table).equals(seen)) {
+            return false;
+        }
+        for (Map.Entry<String, String> one : changed.entrySet()) {
+            if (one.getKey().isEmpty()) {
+                comment(new Entry(table, one.getValue(), null));
+            } else {
+                execute("COMMENT ON COLUMN " + SQL.table(table) + "." + SQL.column(one.getKey()) + " IS " + SQL.text(one.getValue()));
+                requireNonNull(cache.columnComments).computeIfAbsent(key(table), none -> new HashMap<>())
+                        .compute(one.getKey(), (column, old) -> Strings.emptyToNull(one.getValue()));
+            }
+        }
         return true;
     }
 

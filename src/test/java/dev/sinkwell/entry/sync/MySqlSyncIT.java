@@ -50,6 +50,17 @@ class MySqlSyncIT {
     }
 
     @Test
+    void commentsBecomeDescriptionsAndFollowTheStatements() {
+        shop.source("CREATE TABLE t (id int PRIMARY KEY COMMENT 'Key', a int COMMENT 'it''s A') COMMENT 'T'", "INSERT INTO t VALUES (1, 1)");
+        shop.sync();
+        assertThat(shop.descriptions("t")).containsExactly("a|it's A", "id|Key", "|T");
+
+        shop.source("ALTER TABLE t MODIFY id int NOT NULL, CHANGE a x int COMMENT 'X', COMMENT 'T2'");
+        shop.sync();
+        assertThat(shop.descriptions("t")).containsExactly("x|X", "|T2");
+    }
+
+    @Test
     void everyCommonTypeIsExactInASnapshotAndInTheStream() {
         String table = """
                 CREATE TABLE %s (

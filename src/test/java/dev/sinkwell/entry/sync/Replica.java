@@ -105,6 +105,12 @@ final class Replica {
                 + "}' AND NOT starts_with(column_name, '_cdc_')");
     }
 
+    /** Each as its column and its text. The table's own has no column. */
+    List<String> descriptions(String table) {
+        String described = " WHERE table_name = '{" + table + "}' AND comment <> ''";
+        return query("SELECT column_name, comment FROM duckdb_columns()" + described + " UNION ALL SELECT '', comment FROM duckdb_tables()" + described);
+    }
+
     private static String values(String json) {
         try {
             return Json.readObject(json).values().stream().map(String::valueOf).collect(joining("|"));

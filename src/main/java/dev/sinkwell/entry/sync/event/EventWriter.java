@@ -1,5 +1,7 @@
 package dev.sinkwell.entry.sync.event;
 
+import java.util.Optional;
+import java.util.TreeMap;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.core.JsonGenerator;
@@ -81,6 +83,22 @@ final class EventWriter {
     void statement(CatalogTable table, String sql, Place place) throws IOException {
         out.writeStartObject();
         startStatement(database.sourceOf(table), sql, place.epoch());
+        endEvent(null, place, null);
+        endLine();
+    }
+
+    /** A schema change without a statement, which lists only the columns whose comments it gives. */
+    void comments(CatalogTable table, Map<String, String> comments, Place place) throws IOException {
+        Map<String, Object> described = new TreeMap<>();
+        described.put("columns", comments.entrySet().stream()
+                .filter(comment -> !comment.getKey().isEmpty())
+                .map(comment -> Map.of("name", comment.getKey(), "comment", comment.getValue()))
+                .toList());
+        Optional.ofNullable(comments.get("")).ifPresent(own -> described.put("comment", own));
+        out.writeStartObject();
+        out.writeFieldName("tableChanges");
+        out.writeRawValue(Json.write(List.of(Map.of("table", described))));
+        startStatement(database.sourceOf(table), "", place.epoch());
         endEvent(null, place, null);
         endLine();
     }

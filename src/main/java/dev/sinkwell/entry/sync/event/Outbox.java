@@ -80,6 +80,13 @@ public final class Outbox {
         return line.toString(UTF_8);
     }
 
+    /** The same for comments, by column. */
+    public String asEvent(CatalogTable table, Map<String, String> comments, Place place) {
+        ByteArrayOutputStream line = new ByteArrayOutputStream();
+        run(() -> writerTo(line).comments(table, comments, place));
+        return line.toString(UTF_8);
+    }
+
     public void line(String event) {
         add(() -> lines.writeBytes(event.getBytes(UTF_8)));
     }

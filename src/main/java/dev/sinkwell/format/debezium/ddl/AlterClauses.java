@@ -81,12 +81,16 @@ final class AlterClauses {
         changes.add(new SchemaChange(at, action, column, detail, type));
     }
 
-    /** As the rows will have it. */
     private String spelt(String name) {
+        return spelt(name, columns);
+    }
+
+    /** As the rows will have it. */
+    static String spelt(String name, List<String> columns) {
         return columns.stream().filter(name::equalsIgnoreCase).findFirst().orElse(name);
     }
 
-    private static boolean isOfNoColumn(Tokens clause) {
+    static boolean isOfNoColumn(Tokens clause) {
         return clause.peek().matches(NO_COLUMN)
                 || clause.skip("SYSTEM", "VERSIONING")
                 || clause.skip("PERIOD", "FOR")

@@ -116,7 +116,8 @@ record ColumnDefinition(@Nullable Kind kind, Action addition, String value) {
         return NUMBER.matcher(token).matches() ? token : text(token);
     }
 
-    private static @Nullable String text(String token) {
+    /** Null unless the token is a quoted text. */
+    static @Nullable String text(String token) {
         Matcher quoted = TEXT.matcher(token);
         if (!quoted.matches()) {
             return null;

@@ -47,16 +47,8 @@ public final class MySqlStatement {
     }
 
     private void read(Tokens sql) {
-        if (sql.skip("SET", "STATEMENT")) {
-            while (!sql.skip("FOR")) {
-                sql.take();
-            }
-        }
-        if (sql.skip("ALTER")) {
-            sql.skipAny("ONLINE", "OFFLINE", "IGNORE");
-            if (sql.skip("TABLE")) {
-                alter(sql);
-            }
+        if (sql.skipToAlteredTable()) {
+            alter(sql);
         } else if (sql.skip("RENAME", "TABLE") || sql.skip("RENAME", "TABLES")) {
             for (Tokens clause : sql.clauses()) {
                 SourceTable old = table(clause);

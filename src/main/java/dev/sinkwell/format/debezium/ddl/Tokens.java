@@ -98,6 +98,24 @@ final class Tokens {
         return next + 1 < tokens.size() && !tokens.get(next + 1).matches(pattern) && skip(word);
     }
 
+    /** Passes over what may stand before any statement, and then over ALTER TABLE, if it is one. */
+    boolean skipToAlteredTable() {
+        if (skip("SET", "STATEMENT")) {
+            while (!skip("FOR")) {
+                take();
+            }
+        }
+        int start = next;
+        if (skip("ALTER")) {
+            skipAny("ONLINE", "OFFLINE", "IGNORE");
+            if (skip("TABLE")) {
+                return true;
+            }
+        }
+        next = start;
+        return false;
+    }
+
     void expect(String word) {
         if (!skip(word)) {
             throw new Unreadable();

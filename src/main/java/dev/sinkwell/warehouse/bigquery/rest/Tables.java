@@ -1,5 +1,6 @@
 package dev.sinkwell.warehouse.bigquery.rest;
 
+import java.util.Map;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -161,6 +162,15 @@ public final class Tables {
                 .filter(field -> column.isNamed(field.getName()))
                 .forEach(field -> Definitions.addMembers(field, wider));
         patchOrFail(stored, new Table().setSchema(stored.getSchema()));
+    }
+
+    public Map<String, String> descriptions(String name) {
+        return get(name).map(Descriptions::of).orElse(Map.of());
+    }
+
+    public boolean putDescriptions(String name, Map<String, String> seen, Map<String, String> changed) {
+        Table stored = get(name).orElse(null);
+        return stored != null && Descriptions.of(stored).equals(seen) && patch(stored, Descriptions.patch(stored, changed));
     }
 
     public void putView(String name, String query) {
