@@ -7,7 +7,7 @@
   {%- endif %}
 {%- endmacro %}
 
-{# A pre-hook that removes the deleted keys, and what a truncate, a rebuild, a restore or a migration has removed. #}
+{# A pre-hook that removes the deleted keys, and what a truncate, a rebuild or the like has removed. #}
 {% macro sinkwell_apply_deletes(deletes, key) -%}
   {% if is_incremental() -%}
     delete from {{ this }} as model_row

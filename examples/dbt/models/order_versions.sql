@@ -3,9 +3,10 @@
     materialized='incremental',
     pre_hook="{% if is_incremental() %}
       delete from {{ this }} where id in (
-        select id from {{ source('sinkwell', 'shop_orders__history') }} as version
-        join (select id, max(_cdc_merged_at) as seen from {{ this }} group by id) as kept using (id)
-        where version._cdc_merged_at > coalesce(kept.seen, timestamp '1970-01-01'))
+        select id from (
+          select id, max(_cdc_merged_at) from {{ this }} group by id
+          except distinct
+          select id, max(_cdc_merged_at) from {{ source('sinkwell', 'shop_orders__history') }} group by id))
       {% endif %}"
 ) }}
 

@@ -17,7 +17,7 @@ WHERE _cdc_op = 'u' AND _cdc_before IS NOT NULL AND {{oldKeyInLog}} IN (SELECT _
 BEGIN TRANSACTION;
 {{#state}}
 
-UPDATE {{.}} SET runs = runs + 1, seen_rows = -1, filled_rows = -1 WHERE TRUE;
+UPDATE {{.}} SET runs = runs + 1, seen_rows = -1, filled_rows = -1, {{>set-restamp}} WHERE TRUE;
 {{/state}}
 {{#tables}}
 

@@ -6,7 +6,7 @@
 BEGIN TRANSACTION;
 {{#state}}
 
-UPDATE {{.}} SET runs = runs + 1 WHERE TRUE;
+UPDATE {{.}} SET runs = runs + 1, {{>set-restamp}} WHERE TRUE;
 {{/state}}
 {{#tables}}
 

@@ -1,1 +1,1 @@
-UPDATE {{state}} SET runs = runs + 1, built_as = built_as || ', before a switch' WHERE TRUE
+UPDATE {{state}} SET runs = runs + 1, {{>set-restamp}} WHERE TRUE

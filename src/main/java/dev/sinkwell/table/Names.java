@@ -139,7 +139,7 @@ public record Names(String base, int version, boolean aliased) {
     }
 
     public String comments() {
-        return "_cdc_comments_" + stem();
+        return own("comments");
     }
 
     public String state() {

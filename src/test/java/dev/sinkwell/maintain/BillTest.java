@@ -46,7 +46,7 @@ class BillTest extends OnBigQuery {
         ORDERS.grow(bigQuery, "public_t", 100L << 30);
 
         // The table, the keys and tokens that are read, and the minimums of the probe, the state and the log.
-        assertThat(bill(updates(1, 8))).isEqualTo(102_400 + 79 + 30);
+        assertThat(bill(updates(1, 8))).isEqualTo(102_400 + 78 + 30);
         assertThat(bill(updates(9, 150))).isEqualTo(102_400 + 15_460 + 30);
     }
 

@@ -141,6 +141,21 @@ class IncrementalReadsTest extends OnBothWarehouses {
     }
 
     @Test
+    void aCopyLosesWhatIsErasedOrMasked() {
+        rig.merge(insert(1, "{'id':1,'v':'a'}"), insert(2, "{'id':2,'v':'b'}"));
+        refreshed();
+
+        new Erasing(rig).erase("{'id':1}");
+        rig.maintain();
+        assertThat(refreshed()).containsExactly("2|b");
+
+        rig.tables("mask: [v]");
+        new Erasing(rig).run(new Erasing(rig).mask());
+        rig.maintain();
+        assertThat(refreshed()).isEqualTo(rig.current("id", "v")).doesNotContain("2|b");
+    }
+
+    @Test
     void aLateEventIsStampedAfterThoseBeforeIt() {
         rig.tables("event-id: id, event-time: at");
         rig.merge("{'id':'a','at':'2026-03-02T00:00:00Z'}");

@@ -1,5 +1,6 @@
 package dev.sinkwell.operate.dbt;
 
+import dev.sinkwell.warehouse.sql.TableId;
 import com.google.common.collect.ImmutableMap;
 import dev.sinkwell.maintain.plan.Plan;
 import dev.sinkwell.table.Identity;
@@ -126,7 +127,7 @@ final class SourceTables {
 
     private static Map<String, Object> table(String name, String description, List<Map<String, Object>> columns) {
         return new LinkedHashMap<>(
-                ImmutableMap.of("name", name, "description", Jinja.text(description), "columns", columns));
+                ImmutableMap.of("name", TableId.of(name).name(), "description", Jinja.text(description), "columns", columns));
     }
 
     private static Map<String, Object> column(Column column, String description) {

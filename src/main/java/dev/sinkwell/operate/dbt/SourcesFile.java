@@ -1,5 +1,10 @@
 package dev.sinkwell.operate.dbt;
 
+import dev.sinkwell.maintain.plan.Plans;
+import dev.sinkwell.warehouse.sql.TableId;
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.MultimapBuilder;
+import com.google.common.collect.Multimaps;
 import static java.util.stream.Collectors.groupingBy;
 
 import com.google.common.collect.ImmutableMap;
@@ -19,40 +24,36 @@ import org.yaml.snakeyaml.Yaml;
 
 /** A dbt project's {@code sources.yml}. */
 public record SourcesFile(Map<String, Object> content) {
-    /** A migrated table is listed once, under the names that readers use. */
+    /** A source for each dataset. A migrated table is listed once, under the names that readers use. */
     public static SourcesFile of(TableChoice choice, String name, Freshness freshness) {
-        Warehouse warehouse = choice.plans().catalog().warehouse();
-        List<Map<String, Object>> tables =
-                choice.tables().stream()
-                        .collect(groupingBy(Names::base, TreeMap::new, Collectors.toList()))
-                        .values()
-                        .stream()
-                        .flatMap(versions ->
-                                choice.plans().read(new TableChoice(choice.plans(), versions).served()).stream())
-                        .flatMap(plan -> new SourceTables(plan, warehouse, freshness).entries().stream())
-                        .toList();
-        if (tables.isEmpty()) {
+        Plans plans = choice.plans();
+        ListMultimap<String, Map<String, Object>> byDataset = MultimapBuilder.treeKeys().arrayListValues().build();
+        Multimaps.index(choice.tables(), Names::base).asMap().forEach((base, versions) ->
+                plans.read(new TableChoice(plans, List.copyOf(versions)).served())
+                        .ifPresent(plan -> byDataset.putAll(TableId.of(base).dataset(),
+                                new SourceTables(plan, plans.catalog().warehouse(), freshness).entries())));
+        if (byDataset.isEmpty()) {
             throw new SettingsException("there are no tables for dbt yet; load or sync some, and run maintain");
         }
-        Map<String, Object> source = new LinkedHashMap<>();
-        source.put("name", Jinja.text(name));
-        source.put("loader", "Sinkwell");
-        source.putAll(place(choice.plans().settings()));
-        source.put("quoting", Map.of("identifier", true));
-        source.put("tables", tables);
-        return new SourcesFile(ImmutableMap.of("version", 2, "sources", List.of(source)));
+        List<Map<String, Object>> sources = byDataset.keySet().stream()
+                .map(dataset -> source(name, dataset, plans.settings(), List.copyOf(byDataset.get(dataset))))
+                .toList();
+        return new SourcesFile(ImmutableMap.of("version", 2, "sources", sources));
     }
 
-    /** Without a database, dbt takes that of its profile. */
-    private static Map<String, String> place(Settings settings) {
-        if (settings.isLocal()) {
-            return Map.of("schema", "main");
+    /** {@code dataset} is empty for the warehouse's own. Without a database, dbt takes that of its profile. */
+    private static Map<String, Object> source(String name, String dataset, Settings settings, List<Map<String, Object>> tables) {
+        Map<String, Object> source = new LinkedHashMap<>();
+        source.put("name", Jinja.text(dataset.isEmpty() ? name : name + "_" + dataset));
+        source.put("loader", "Sinkwell");
+        String project = settings.isLocal() ? null : settings.bigQuery().project();
+        if (project != null) {
+            source.put("database", project);
         }
-        BigQuerySettings bigQuery = settings.bigQuery();
-        String project = bigQuery.project();
-        return project == null
-                ? Map.of("schema", bigQuery.dataset())
-                : ImmutableMap.of("database", project, "schema", bigQuery.dataset());
+        source.put("schema", !dataset.isEmpty() ? dataset : settings.isLocal() ? "main" : settings.bigQuery().dataset());
+        source.put("quoting", ImmutableMap.of("schema", true, "identifier", true));
+        source.put("tables", tables);
+        return source;
     }
 
     public String yaml() {

@@ -125,9 +125,9 @@ final class Tables {
 
     Map<String, String> descriptions(String table) throws SQLException {
         if (cache.columnComments == null) {
-            cache.columnComments = select("SELECT table_name, column_name, comment FROM duckdb_columns()" + OURS + " AND comment <> ''")
+            cache.columnComments = select("SELECT " + SCHEMA + "table_name AS name, column_name, comment FROM duckdb_columns()" + OURS + " AND comment <> ''")
                     .stream()
-                    .collect(groupingBy(row -> key(row.text("table_name")), toMap(row -> row.text("column_name"), row -> row.text("comment"))));
+                    .collect(groupingBy(row -> key(row.text("name")), toMap(row -> row.text("column_name"), row -> row.text("comment"))));
         }
         Map<String, String> all = new HashMap<>(cache.columnComments.getOrDefault(key(table), Map.of()));
         describe(table).map(TableDefinition::description).filter(own -> !own.isEmpty()).ifPresent(own -> all.put("", own));

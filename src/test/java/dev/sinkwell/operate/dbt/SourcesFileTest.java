@@ -1,5 +1,6 @@
 package dev.sinkwell.operate.dbt;
 
+import java.util.stream.Stream;
 import dev.sinkwell.rig.Backend;
 import java.time.Duration;
 import dev.sinkwell.events.Event;
@@ -31,13 +32,7 @@ class SourcesFileTest extends OnBothWarehouses {
         new Migration(rig.warehouse(), rig.sinkwell().settings(), rig.sinkwell().maintenance(), "public_t")
                 .start(new Migration.Changes(Map.of("no", ColumnType.STRING), Map.of(), List.of(), List.of()));
 
-        String yaml = SourcesFile.of(
-                        TableChoice.of(rig.warehouse(), rig.sinkwell().settings(), List.of()),
-                        "shop",
-                        new Freshness(Duration.ofSeconds(90), Duration.ofDays(1)))
-                .yaml();
-
-        JsonNode source = new ObjectMapper().<JsonNode>valueToTree(new Yaml().load(yaml)).at("/sources/0");
+        JsonNode source = sources().get(0);
         assertThat(source.get("schema").textValue()).isEqualTo(backend == Backend.BIGQUERY ? "cdc" : "main");
         Map<String, JsonNode> tables = Maps.uniqueIndex(source.get("tables"), table -> table.get("name").textValue());
         assertThat(tables.keySet())
@@ -58,5 +53,26 @@ class SourcesFileTest extends OnBothWarehouses {
         assertThat(history.get("columns").findValues("data_tests")).hasSize(2);
         assertThat(tables.get("2026").get("columns").findValues("data_tests")).as("a named key may be NULL").isEmpty();
         assertThat(tables.get("public_clicks").has("data_tests")).as("an event's id may come again").isFalse();
+    }
+
+
+    @Test
+    void eachDatasetIsASourceWithItsDescriptions() {
+        rig.restart("tables: {t: {dataset: sales}}");
+        rig.merge(insert(1, "{'id':1}").typed(Event.field("id", "'type':'int32','doc':'no: #1'")), insert(2, "{'id':1}").in("u"));
+
+        JsonNode other = sources().get(1);
+
+        assertThat(Stream.of("/name", "/schema", "/tables/0/name", "/tables/0/columns/0/description").map(path -> other.at(path).textValue()))
+                .containsExactly("shop_sales", "sales", "public_t", "no: #1");
+    }
+
+    private JsonNode sources() {
+        String yaml = SourcesFile.of(
+                        TableChoice.of(rig.warehouse(), rig.sinkwell().settings(), List.of()),
+                        "shop",
+                        new Freshness(Duration.ofSeconds(90), Duration.ofDays(1)))
+                .yaml();
+        return new ObjectMapper().<JsonNode>valueToTree(new Yaml().load(yaml)).get("sources");
     }
 }

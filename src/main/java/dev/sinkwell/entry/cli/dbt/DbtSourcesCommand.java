@@ -27,7 +27,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "sources",
-        description = "Writes a dbt sources.yml with each table's key tests, descriptions and freshness.",
+        description = "Writes a dbt sources.yml with key tests, descriptions and freshness.",
         footer = {
             "  sinkwell dbt sources --output models/sources.yml",
             "  sinkwell dbt sources public_orders --warn-after 2h --error-after 1d"
@@ -43,7 +43,7 @@ public final class DbtSourcesCommand implements Callable<Integer> {
     @Nullable
     Path output;
 
-    @Option(names = "--name", paramLabel = "NAME", description = "The source's name in dbt (default: sinkwell).")
+    @Option(names = "--name", paramLabel = "NAME", description = "The source's name in dbt (default: sinkwell). Another dataset's is NAME_DATASET.")
     String name = "sinkwell";
 
     @Option(
