@@ -83,7 +83,7 @@ WHERE _cdc_op = 'u' AND _cdc_before IS NOT NULL AND TO_JSON_STRING(STRUCT(IF(STR
 
 BEGIN TRANSACTION;
 
-UPDATE `acme`.`cdc`.`_cdc_state_public_t__v2` SET runs = runs + 1, seen_rows = -1, filled_rows = -1 WHERE TRUE;
+UPDATE `acme`.`cdc`.`_cdc_state_public_t__v2` SET runs = runs + 1, seen_rows = -1, filled_rows = -1, built_as = IF(built_as = '', '', built_as || ', restamp') WHERE TRUE;
 
 DELETE FROM `acme`.`cdc`.`public_t__v2` AS r
 WHERE TO_JSON_STRING(STRUCT(r.`n` AS f0)) IN (SELECT _cdc_key FROM _cdc_erased);
@@ -109,7 +109,7 @@ WHERE _cdc_op = 'u' AND _cdc_before IS NOT NULL AND TO_JSON_STRING(STRUCT(IF(STR
 
 BEGIN TRANSACTION;
 
-UPDATE `acme`.`cdc`.`_cdc_state_public_t` SET runs = runs + 1, seen_rows = -1, filled_rows = -1 WHERE TRUE;
+UPDATE `acme`.`cdc`.`_cdc_state_public_t` SET runs = runs + 1, seen_rows = -1, filled_rows = -1, built_as = IF(built_as = '', '', built_as || ', restamp') WHERE TRUE;
 
 DELETE FROM `acme`.`cdc`.`public_t__v1` AS r
 WHERE TO_JSON_STRING(STRUCT(r.`id` AS f0)) IN (SELECT _cdc_key FROM _cdc_erased);
@@ -131,7 +131,7 @@ UPDATE `acme`.`cdc`.`public_t__changes` AS r SET
 WHERE FALSE OR (r.`v` <> '****') OR (REGEXP_REPLACE(r._cdc_before, ';(?:\\Qv\\E)@[^;]*', '') <> r._cdc_before) OR (REGEXP_REPLACE(r._cdc_issues, '^[^\\n]*(?:\\Q"v"\\E) is [^\\n]*', '****') <> r._cdc_issues);
 BEGIN TRANSACTION;
 
-UPDATE `acme`.`cdc`.`_cdc_state_public_t` SET runs = runs + 1 WHERE TRUE;
+UPDATE `acme`.`cdc`.`_cdc_state_public_t` SET runs = runs + 1, built_as = IF(built_as = '', '', built_as || ', restamp') WHERE TRUE;
 
 UPDATE `acme`.`cdc`.`public_t__v1` AS r SET
   `v` = IF(r.`v` <> '****', '****', r.`v`),
@@ -152,7 +152,7 @@ UPDATE `acme`.`cdc`.`public_t__v2__changes` AS r SET
 WHERE FALSE OR (r.`v` <> '****') OR (REGEXP_REPLACE(r._cdc_before, ';(?:\\Qv\\E)@[^;]*', '') <> r._cdc_before) OR (REGEXP_REPLACE(r._cdc_issues, '^[^\\n]*(?:\\Q"v"\\E) is [^\\n]*', '****') <> r._cdc_issues);
 BEGIN TRANSACTION;
 
-UPDATE `acme`.`cdc`.`_cdc_state_public_t__v2` SET runs = runs + 1 WHERE TRUE;
+UPDATE `acme`.`cdc`.`_cdc_state_public_t__v2` SET runs = runs + 1, built_as = IF(built_as = '', '', built_as || ', restamp') WHERE TRUE;
 
 UPDATE `acme`.`cdc`.`public_t__v2` AS r SET
   `v` = IF(r.`v` <> '****', '****', r.`v`),

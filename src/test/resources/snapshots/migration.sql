@@ -1211,7 +1211,7 @@ COMMIT TRANSACTION;
 
 -- ---------------------------------------------------------------------------
 
-UPDATE `acme`.`cdc`.`_cdc_state_public_t__v2` SET runs = runs + 1, built_as = built_as || ', before a switch' WHERE TRUE
+UPDATE `acme`.`cdc`.`_cdc_state_public_t__v2` SET runs = runs + 1, built_as = IF(built_as = '', '', built_as || ', restamp') WHERE TRUE
 
 -- ---------------------------------------------------------------------------
 

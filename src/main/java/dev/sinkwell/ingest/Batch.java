@@ -1,11 +1,10 @@
 package dev.sinkwell.ingest;
 
-import dev.sinkwell.ingest.log.CommentWriter;
-import com.google.common.collect.ListMultimap;
-import com.google.common.collect.LinkedListMultimap;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.LinkedHashMultimap;
+import com.google.common.collect.LinkedListMultimap;
+import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Lists;
 import com.google.common.collect.SetMultimap;
 import com.google.common.collect.Sets;
@@ -15,6 +14,7 @@ import dev.sinkwell.deadletter.DeadLetter;
 import dev.sinkwell.deadletter.DeadLetterStore;
 import dev.sinkwell.deadletter.PendingLetters;
 import dev.sinkwell.format.Decoder;
+import dev.sinkwell.ingest.log.CommentWriter;
 import dev.sinkwell.ingest.log.LogWriter;
 import dev.sinkwell.ingest.route.Destination;
 import dev.sinkwell.ingest.route.Destinations;

@@ -1,11 +1,12 @@
 package dev.sinkwell.table;
 
-import dev.sinkwell.table.schema.Comment;
-import java.util.function.Consumer;
-import java.util.Map;
 import com.google.common.collect.Maps;
-import java.util.TreeMap;
+import dev.sinkwell.table.schema.Comment;
 import dev.sinkwell.warehouse.Warehouse;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+
 /** A table's comments, by the source's column names. The table's own has the empty name. Ingest writes them, and maintenance reads them. */
 public final class SourceComments {
     private final SharedValues<Map<String, Comment>> stored;

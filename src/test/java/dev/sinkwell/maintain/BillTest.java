@@ -47,7 +47,7 @@ class BillTest extends OnBigQuery {
 
         // The table, the keys and tokens that are read, and the minimums of the probe, the state and the log.
         assertThat(bill(updates(1, 8))).isEqualTo(102_400 + 78 + 30);
-        assertThat(bill(updates(9, 150))).isEqualTo(102_400 + 15_460 + 30);
+        assertThat(bill(updates(9, 150))).isEqualTo(102_400 + 15_155 + 30);
     }
 
     private static Object[] updates(int first, int last) {

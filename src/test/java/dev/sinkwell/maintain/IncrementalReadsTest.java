@@ -12,6 +12,7 @@ import dev.sinkwell.events.Binlog;
 import dev.sinkwell.events.Event;
 import dev.sinkwell.maintain.report.TableReport;
 import dev.sinkwell.maintain.session.Mode;
+import dev.sinkwell.operate.erase.Erasing;
 import dev.sinkwell.operate.migrate.Migration;
 import dev.sinkwell.rig.Commands;
 import dev.sinkwell.rig.OnBothWarehouses;

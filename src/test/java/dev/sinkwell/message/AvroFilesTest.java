@@ -34,8 +34,9 @@ class AvroFilesTest {
 
     @Test
     void givesEachRowTheCommentsOfItsSchema() throws IOException {
-        String schema = "{'type':'record','name':'Item','doc':'Items','fields':[{'name':'id','type':'long','doc':'Key'},{'name':'name',"
-                + "'type':['null',{'type':'string','connect.parameters':{'__debezium.source.column.comment':'Name'}}]}]}";
+        String schema =
+                "{'type':'record','name':'Item','doc':'Items','fields':[{'name':'id','type':'long','doc':'Key'},{'name':'name',"
+                        + "'type':['null',{'type':'string','connect.parameters':{'__debezium.source.column.comment':'Name'}}]}]}";
 
         Decoded decoded = Decoded.of(container("null", schema, "{'id':1,'name':null}"));
 

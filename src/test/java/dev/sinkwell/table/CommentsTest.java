@@ -1,23 +1,25 @@
 package dev.sinkwell.table;
 
-import dev.sinkwell.events.Binlog;
-import java.time.Duration;
-import dev.sinkwell.operate.dbt.Freshness;
-import dev.sinkwell.value.Json;
-import java.util.List;
-import java.util.Map;
-import dev.sinkwell.operate.migrate.Migration;
-import dev.sinkwell.rig.OnBothWarehouses;
-import dev.sinkwell.operate.dbt.SourcesFile;
-import dev.sinkwell.operate.TableChoice;
-import dev.sinkwell.maintain.report.TableReport;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 import static dev.sinkwell.events.Event.field;
 import static dev.sinkwell.events.Event.insert;
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.entry;
+
+import dev.sinkwell.events.Binlog;
 import dev.sinkwell.events.Event;
+import dev.sinkwell.maintain.report.TableReport;
+import dev.sinkwell.operate.TableChoice;
+import dev.sinkwell.operate.dbt.Freshness;
+import dev.sinkwell.operate.dbt.SourcesFile;
+import dev.sinkwell.operate.migrate.Migration;
+import dev.sinkwell.rig.OnBothWarehouses;
 import dev.sinkwell.value.ColumnType;
+import dev.sinkwell.value.Json;
+import java.nio.CharBuffer;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
 
 /** The source's comments as descriptions. */
 class CommentsTest extends OnBothWarehouses {
@@ -26,7 +28,8 @@ class CommentsTest extends OnBothWarehouses {
 
     @Test
     void statementsSetChangeAndRemoveDescriptionsButNotTheUsers() {
-        merge(binlog.ddl("CREATE TABLE t (id int COMMENT 'Key', a int COMMENT 'A', b int COMMENT 'B', c int COMMENT 'C') COMMENT 'T'")
+        merge(binlog.ddl(
+                        "CREATE TABLE t (id int COMMENT 'Key', a int COMMENT 'A', b int COMMENT 'B', c int COMMENT 'C') COMMENT 'T'")
                 .insert("{'id':1,'a':1,'b':1,'c':1}"));
         assertThat(descriptions()).isEqualTo(Map.of("", "T", "id", "Key", "a", "A", "b", "B", "c", "C"));
         rig.warehouse().putDescriptions("public_t", descriptions(), Map.of("b", "Mine", "c", "A"));
@@ -43,9 +46,11 @@ class CommentsTest extends OnBothWarehouses {
 
     @Test
     void aCommentFollowsItsColumnThroughARenameAndAMigration() {
-        merge(binlog.ddl("CREATE TABLE t (id int, a int COMMENT 'A', b int COMMENT 'B')").insert("{'id':1,'a':1,'b':1}"));
+        merge(binlog.ddl("CREATE TABLE t (id int, a int COMMENT 'A', b int COMMENT 'B')")
+                .insert("{'id':1,'a':1,'b':1}"));
 
-        merge(binlog.ddl("ALTER TABLE t RENAME COLUMN a TO x, CHANGE b y int COMMENT 'Y'").insert("{'id':2,'x':1,'y':1}"));
+        merge(binlog.ddl("ALTER TABLE t RENAME COLUMN a TO x, CHANGE b y int COMMENT 'Y'")
+                .insert("{'id':2,'x':1,'y':1}"));
         assertThat(descriptions()).isEqualTo(Map.of("x", "A", "y", "Y"));
 
         new Migration(rig.warehouse(), rig.sinkwell().settings(), rig.sinkwell().maintenance(), "public_t")
@@ -57,14 +62,16 @@ class CommentsTest extends OnBothWarehouses {
     void aHiddenColumnsCommentIsStoredNowhereAlsoUnderANewName() {
         rig.tables("exclude-columns: [ssn], mask: [pin], rename: {a: amount}");
 
-        merge(binlog.ddl("CREATE TABLE t (id int, a int COMMENT 'A', ssn int COMMENT 'secret', pin int COMMENT 'secret')")
+        merge(binlog.ddl(
+                        "CREATE TABLE t (id int, a int COMMENT 'A', ssn int COMMENT 'secret', pin int COMMENT 'secret')")
                 .insert("{'id':1,'a':1,'ssn':1,'pin':1}")
                 .ddl("ALTER TABLE t CHANGE ssn tax int COMMENT 'secret'"));
 
         assertThat(descriptions()).containsExactly(entry("amount", "A"));
         assertThat(rig.warehouse().tableNames())
                 .contains("_cdc_comments_public_t")
-                .noneMatch(table -> rig.warehouse().descriptions(table).toString().contains("secret"));
+                .noneMatch(
+                        table -> rig.warehouse().descriptions(table).toString().contains("secret"));
         assertThat(rig.rows("_cdc_schema_changes", "change")).noneMatch(change -> change.contains("secret"));
     }
 
@@ -82,17 +89,24 @@ class CommentsTest extends OnBothWarehouses {
     void anyDatabasesTableChangesAreReadAndACommentStaysText() {
         String hostile = "'; DROP TABLE t; -- \"\\ {{ env_var('X') }}\nSinkwell mapping (keep this line): {}";
         Map<String, Object> table = Map.of(
-                "comment", hostile,
-                "columns", List.of(Map.of("name", "id", "comment", hostile + "\0"), Map.of("name", "v", "comment", "😀".repeat(600))));
-        String event = Event.json("{'source':{'connector':'oracle','name':'db1','db':'shop','schema':'public','table':'t','ts_ms':"
-                        + Event.START + "},'databaseName':'shop','ddl':null,'tableChanges':")
+                "comment",
+                hostile,
+                "columns",
+                List.of(
+                        Map.of("name", "id", "comment", hostile + "\0"),
+                        Map.of("name", "v", "comment", "😀".repeat(600))));
+        String event = Event.json(
+                        "{'source':{'connector':'oracle','name':'db1','db':'shop','schema':'public','table':'t','ts_ms':"
+                                + Event.START + "},'databaseName':'shop','ddl':null,'tableChanges':")
                 + Json.write(List.of(Map.of("table", table))) + "}";
 
-        rig.merge(new StringBuilder(event), insert(1, "{'id':1,'v':'a'}"));
+        rig.merge(CharBuffer.wrap(event), insert(1, "{'id':1,'v':'a'}"));
 
         assertThat(descriptions()).isEqualTo(Map.of("", hostile, "id", hostile, "v", "😀".repeat(511) + "…"));
         assertThat(SourcesFile.of(
-                                TableChoice.of(rig.warehouse(), rig.sinkwell().settings(), List.of()), "s", new Freshness(Duration.ofDays(1), null))
+                                TableChoice.of(rig.warehouse(), rig.sinkwell().settings(), List.of()),
+                                "s",
+                                new Freshness(Duration.ofDays(1), null))
                         .content()
                         .toString())
                 .contains("{{ '{' }}{ env_var('X') }}")
@@ -118,7 +132,9 @@ class CommentsTest extends OnBothWarehouses {
         return insert(lsn, "{'id':" + lsn + ",'v':'a'}")
                 .typed(
                         field("id", "'type':'int32','doc':'Key'"),
-                        field("v", "'type':'string','parameters':{'__debezium.source.column.comment':'" + comment + "'}"));
+                        field(
+                                "v",
+                                "'type':'string','parameters':{'__debezium.source.column.comment':'" + comment + "'}"));
     }
 
     /** Sends what is new in the binlog. */

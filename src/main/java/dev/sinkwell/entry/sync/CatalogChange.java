@@ -1,6 +1,5 @@
 package dev.sinkwell.entry.sync;
 
-import java.util.TreeMap;
 import com.google.common.collect.Maps;
 import dev.sinkwell.entry.sync.state.TrackedTable;
 import dev.sinkwell.operate.capture.CatalogTable;
@@ -10,6 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** The tables as they were at the stored position, beside the same tables as they are at a round's marker. */
@@ -106,7 +106,8 @@ final class CatalogChange {
     /** The table's comments that are new, and as empty texts those that are gone. With {@code all}, the others too. */
     Map<String, String> commentsOn(CatalogTable table, boolean all) {
         TrackedTable tracked = predecessor(table);
-        Map<String, String> before = tracked == null || !tracked.table.hasNameOf(table) ? Map.of() : tracked.table.comments();
+        Map<String, String> before =
+                tracked == null || !tracked.table.hasNameOf(table) ? Map.of() : tracked.table.comments();
         Map<String, String> comments = new TreeMap<>(Maps.transformValues(before, gone -> ""));
         comments.putAll(table.comments());
         comments.entrySet().removeIf(comment -> !all && comment.getValue().equals(before.get(comment.getKey())));

@@ -1,6 +1,5 @@
 package dev.sinkwell.entry.sync;
 
-import java.util.Map;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Suppliers;
@@ -18,6 +17,7 @@ import dev.sinkwell.table.Names;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -53,7 +53,8 @@ record Tracking(Run run) {
         for (CatalogTable table : catalog.now()) {
             // A table that a run starts by reading again may be gone from the warehouse, with its comments.
             TrackedTable tracked = catalog.predecessor(table);
-            Map<String, String> comments = catalog.commentsOn(table, firstRound && tracked != null && tracked.needsSnapshot());
+            Map<String, String> comments =
+                    catalog.commentsOn(table, firstRound && tracked != null && tracked.needsSnapshot());
             if (!comments.isEmpty()) {
                 statements.add(outbox.asEvent(table, comments, Place.startOf(state.epoch, time)));
             }

@@ -1,12 +1,10 @@
 package dev.sinkwell.format.debezium;
 
-import dev.sinkwell.format.debezium.ddl.CommentClauses;
-import java.util.HashMap;
-import java.util.TreeMap;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.sinkwell.change.Position;
 import dev.sinkwell.change.SourceTable;
+import dev.sinkwell.format.debezium.ddl.CommentClauses;
 import dev.sinkwell.format.debezium.ddl.MySqlStatement;
 import dev.sinkwell.message.model.Delivery;
 import dev.sinkwell.message.model.Event;
@@ -17,8 +15,10 @@ import dev.sinkwell.table.schema.TableChange;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.Function;
 
 /**
@@ -34,9 +34,9 @@ final class SchemaEvents {
         Position position = place.position();
         Instant time =
                 requireNonNullElse(place.time(), delivery.origin().transport().time());
-        Function<SourceTable, Place> places =
-                table -> Place.of(table.asJson(), place.evidence().readAt(), time, position == null ? "" : position.text())
-                        .alsoAt(source.isSnapshot() ? "" : Positions.byTransaction(source));
+        Function<SourceTable, Place> places = table -> Place.of(
+                        table.asJson(), place.evidence().readAt(), time, position == null ? "" : position.text())
+                .alsoAt(source.isSnapshot() ? "" : Positions.byTransaction(source));
         String database =
                 source.text(Source.Member.DB).isEmpty() ? event.text("databaseName") : source.text(Source.Member.DB);
         String tables = source.text(Source.Member.TABLE);
@@ -62,7 +62,12 @@ final class SchemaEvents {
                 .toList();
     }
 
-    private static List<TableChange> ofMySql(String ddl, SourcePlace place, SourceTable named, List<Map<?, ?>> columns, Function<SourceTable, Place> places) {
+    private static List<TableChange> ofMySql(
+            String ddl,
+            SourcePlace place,
+            SourceTable named,
+            List<Map<?, ?>> columns,
+            Function<SourceTable, Place> places) {
         List<TableChange> changes = new ArrayList<>();
         List<String> names = names(columns);
         if (!place.source().isSnapshot()) {
@@ -82,13 +87,17 @@ final class SchemaEvents {
     }
 
     private static List<String> names(List<Map<?, ?>> columns) {
-        return columns.stream().map(column -> String.valueOf(column.get("name"))).toList();
+        return columns.stream()
+                .map(column -> String.valueOf(column.get("name")))
+                .toList();
     }
 
     /** The event's table as it is afterwards; empty unless there is one. */
     private static Map<?, ?> table(Event event) throws IOException {
         List<?> tables = event.list("tableChanges");
-        return tables.size() == 1 && tables.get(0) instanceof Map<?, ?> change && change.get("table") instanceof Map<?, ?> table
+        return tables.size() == 1
+                        && tables.get(0) instanceof Map<?, ?> change
+                        && change.get("table") instanceof Map<?, ?> table
                 ? table
                 : Map.of();
     }

@@ -1,24 +1,25 @@
 package dev.sinkwell.ingest.log;
 
-import dev.sinkwell.change.Change;
-import java.util.Collection;
-import dev.sinkwell.table.schema.Comment;
-import java.util.function.Consumer;
-import dev.sinkwell.ingest.route.Destination;
-import java.util.HashMap;
-import java.time.Instant;
-import dev.sinkwell.telemetry.Log;
-import java.util.Map;
-import dev.sinkwell.change.Position;
-import dev.sinkwell.table.schema.SchemaChange;
-import dev.sinkwell.table.SourceComments;
-import dev.sinkwell.remote.StoreException;
-import dev.sinkwell.table.schema.TableChange;
-import dev.sinkwell.config.TransformSettings;
-import dev.sinkwell.warehouse.Warehouse;
 import static java.util.Objects.requireNonNullElse;
+
+import dev.sinkwell.change.Change;
+import dev.sinkwell.change.Position;
+import dev.sinkwell.config.TransformSettings;
+import dev.sinkwell.ingest.route.Destination;
+import dev.sinkwell.remote.StoreException;
+import dev.sinkwell.table.SourceComments;
+import dev.sinkwell.table.schema.Comment;
 import dev.sinkwell.table.schema.Place;
+import dev.sinkwell.table.schema.SchemaChange;
 import dev.sinkwell.table.schema.SchemaChange.Action;
+import dev.sinkwell.table.schema.TableChange;
+import dev.sinkwell.telemetry.Log;
+import dev.sinkwell.warehouse.Warehouse;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Consumer;
 
 /** Stores the source's comments for maintenance. A comment that cannot be stored holds up no row. */
 public final class CommentWriter {
@@ -58,16 +59,19 @@ public final class CommentWriter {
             return;
         }
         Position position = change.position();
-        Instant time = requireNonNullElse(change.sourceTime(), change.origin().transport().time());
+        Instant time = requireNonNullElse(
+                change.sourceTime(), change.origin().transport().time());
         Place at = Place.of(change.table().asJson(), null, time, position == null ? "" : position.text());
         try {
-            update(destination, comments -> given.forEach((column, text) -> {
-                Comment comment = Comment.of(column, text, at);
-                Comment known = comments.get(column);
-                if (known == null || !known.text().equals(comment.text())) {
-                    add(comments, column, comment);
-                }
-            }));
+            update(
+                    destination,
+                    comments -> given.forEach((column, text) -> {
+                        Comment comment = Comment.of(column, text, at);
+                        Comment known = comments.get(column);
+                        if (known == null || !known.text().equals(comment.text())) {
+                            add(comments, column, comment);
+                        }
+                    }));
             destination.noteComments(given);
         } catch (StoreException e) {
             warn(destination, e);
@@ -84,16 +88,24 @@ public final class CommentWriter {
     private static void rename(Map<String, Comment> comments, Map<String, Comment> before, SchemaChange rename) {
         Comment moved = before.get(rename.column());
         if (moved != null && Place.ORDER.compare(moved.at(), rename.at()) < 0) {
-            comments.merge(rename.detail(), moved.movedAt(rename.at()), (held, renamed) ->
-                    Place.ORDER.compare(held.at(), rename.at()) < 0 ? renamed.replacing(held) : held.replacing(renamed));
+            comments.merge(
+                    rename.detail(),
+                    moved.movedAt(rename.at()),
+                    (held, renamed) -> Place.ORDER.compare(held.at(), rename.at()) < 0
+                            ? renamed.replacing(held)
+                            : held.replacing(renamed));
         }
     }
 
     private void update(Destination destination, Consumer<Map<String, Comment>> change) {
         TransformSettings transforms = destination.settings().transforms();
         try {
-            new SourceComments(warehouse).update(destination.names(), change.andThen(comments -> comments.keySet()
-                    .removeIf(column -> !column.isEmpty() && transforms.treatment(column) != TransformSettings.Treatment.KEPT)));
+            new SourceComments(warehouse)
+                    .update(
+                            destination.names(),
+                            change.andThen(comments -> comments.keySet()
+                                    .removeIf(column -> !column.isEmpty()
+                                            && transforms.treatment(column) != TransformSettings.Treatment.KEPT)));
         } catch (StoreException e) {
             if (e.isPassing()) {
                 throw e;
@@ -103,6 +115,8 @@ public final class CommentWriter {
     }
 
     private static void warn(Destination destination, StoreException failure) {
-        Log.warn("the comments of " + destination.names().table() + " are not stored: " + Log.describe(failure), Map.of());
+        Log.warn(
+                "the comments of " + destination.names().table() + " are not stored: " + Log.describe(failure),
+                Map.of());
     }
 }

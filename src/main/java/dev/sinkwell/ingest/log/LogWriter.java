@@ -140,7 +140,10 @@ public final class LogWriter {
             next = writeFrom(next, destination, changes, result);
         }
         if (!result.written().isEmpty()) {
-            comments().writeOfSchema(destination, changes.get(result.written().length() - 1).original());
+            comments()
+                    .writeOfSchema(
+                            destination,
+                            changes.get(result.written().length() - 1).original());
         }
         return result;
     }

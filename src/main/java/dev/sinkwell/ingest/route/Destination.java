@@ -1,6 +1,5 @@
 package dev.sinkwell.ingest.route;
 
-import java.util.Map;
 import dev.sinkwell.change.SourceTable;
 import dev.sinkwell.config.TableSettings;
 import dev.sinkwell.ingest.key.RowKeys;
@@ -13,6 +12,7 @@ import dev.sinkwell.telemetry.Log;
 import dev.sinkwell.value.Json;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /** A table that one source's changes go to, and what is done to them on the way. */

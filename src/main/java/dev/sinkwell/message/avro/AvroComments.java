@@ -1,10 +1,10 @@
 package dev.sinkwell.message.avro;
 
+import dev.sinkwell.message.connect.SchemaComments;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import dev.sinkwell.message.connect.SchemaComments;
 import java.util.stream.Stream;
 import org.apache.avro.Schema;
 
@@ -20,10 +20,10 @@ final class AvroComments {
             Schema type = field.schema();
             (type.isUnion() ? type.getTypes() : List.of(type))
                     .stream()
-                    .flatMap(AvroComments::fromConnect)
-                    .findFirst()
-                    .or(() -> Optional.ofNullable(field.doc()))
-                    .ifPresent(text -> comments.put(field.name(), text));
+                            .flatMap(AvroComments::fromConnect)
+                            .findFirst()
+                            .or(() -> Optional.ofNullable(field.doc()))
+                            .ifPresent(text -> comments.put(field.name(), text));
         }
         return Map.copyOf(comments);
     }

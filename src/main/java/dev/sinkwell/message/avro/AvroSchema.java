@@ -36,7 +36,8 @@ public final class AvroSchema implements BinarySchema {
 
     /** A record's fields as the columns of a row. */
     @SuppressWarnings("ArrayRecordComponent") // never compared, and read for each value
-    private record Columns(Field[] fields, AvroType.Reader[] readers, Map<String, Integer> places, Map<String, String> comments) {
+    private record Columns(
+            Field[] fields, AvroType.Reader[] readers, Map<String, Integer> places, Map<String, String> comments) {
         Row read(Input in) {
             return new Row(fields, in.values(readers)).commented(comments);
         }
@@ -222,7 +223,8 @@ public final class AvroSchema implements BinarySchema {
         return new Columns(
                 fields.toArray(Field[]::new),
                 readers.stream().map(AvroType::reader).toArray(AvroType.Reader[]::new),
-                places, AvroComments.of(record));
+                places,
+                AvroComments.of(record));
     }
 
     private static List<Schema> choices(Schema schema) {

@@ -39,13 +39,16 @@ public final class ConnectSchema {
     }
 
     private static RowReader reader(Map<?, ?> struct) {
-        return new RowReader(ConnectTypes.fields(struct).stream()
-                .map(field -> {
-                    ConnectTypes.Type type = ConnectTypes.of(field);
-                    Field column = new Field(String.valueOf(field.get("field")).intern(), type.column(), false)
-                            .with(Defaults.of(field, type));
-                    return new RowReader.Declared(column, type.reader());
-                })
-                .toList(), SchemaComments.of(struct));
+        return new RowReader(
+                ConnectTypes.fields(struct).stream()
+                        .map(field -> {
+                            ConnectTypes.Type type = ConnectTypes.of(field);
+                            Field column = new Field(
+                                            String.valueOf(field.get("field")).intern(), type.column(), false)
+                                    .with(Defaults.of(field, type));
+                            return new RowReader.Declared(column, type.reader());
+                        })
+                        .toList(),
+                SchemaComments.of(struct));
     }
 }

@@ -2,6 +2,7 @@ package dev.sinkwell.message.connect;
 
 import java.util.HashMap;
 import java.util.Map;
+
 /** The comments that a Connect schema has on a table and its columns. */
 public final class SchemaComments {
     /** Debezium sets this parameter with {@code include.schema.comments} and {@code column.propagate.source.type}. */

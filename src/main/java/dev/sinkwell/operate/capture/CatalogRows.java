@@ -1,6 +1,5 @@
 package dev.sinkwell.operate.capture;
 
-import java.util.TreeMap;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toCollection;
 
@@ -11,6 +10,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 
 /** Puts tables together from the rows of the catalog's queries, whose columns are the same for each database. */
@@ -53,7 +53,8 @@ final class CatalogRows {
                         parts(id, "part"),
                         parts(id, "attached")),
                 parts(id, "cascade"),
-                row.number("estimate"), comments(row, own, settings.transforms()));
+                row.number("estimate"),
+                comments(row, own, settings.transforms()));
     }
 
     private static Map<String, String> comments(Result table, List<Result> columns, TransformSettings transforms) {

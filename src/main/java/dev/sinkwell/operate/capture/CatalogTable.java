@@ -1,7 +1,7 @@
 package dev.sinkwell.operate.capture;
 
-import java.util.Map;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
@@ -24,7 +24,7 @@ public record CatalogTable(
         Storage storage,
         Set<String> cascadesFrom,
         long estimatedRows,
- Map<String, String> comments) {
+        Map<String, String> comments) {
 
     /**
      * One column.

@@ -1,6 +1,5 @@
 package dev.sinkwell.operate.dbt;
 
-import dev.sinkwell.warehouse.sql.TableId;
 import com.google.common.collect.ImmutableMap;
 import dev.sinkwell.maintain.plan.Plan;
 import dev.sinkwell.table.Identity;
@@ -10,6 +9,7 @@ import dev.sinkwell.table.VisibleColumn;
 import dev.sinkwell.warehouse.Warehouse;
 import dev.sinkwell.warehouse.sql.Column;
 import dev.sinkwell.warehouse.sql.Dialect;
+import dev.sinkwell.warehouse.sql.TableId;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -126,8 +126,8 @@ final class SourceTables {
     }
 
     private static Map<String, Object> table(String name, String description, List<Map<String, Object>> columns) {
-        return new LinkedHashMap<>(
-                ImmutableMap.of("name", TableId.of(name).name(), "description", Jinja.text(description), "columns", columns));
+        return new LinkedHashMap<>(ImmutableMap.of(
+                "name", TableId.of(name).name(), "description", Jinja.text(description), "columns", columns));
     }
 
     private static Map<String, Object> column(Column column, String description) {

@@ -1,10 +1,11 @@
 package dev.sinkwell.table.schema;
 
+import com.google.common.collect.Streams;
 import dev.sinkwell.value.Hashes;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import com.google.common.collect.Streams;
+
 /**
  * The source's newest comment on a column or a table.
  *
@@ -47,7 +48,10 @@ public record Comment(String text, Place at, List<String> earlier) {
         return new Comment(
                 text,
                 at,
-                Streams.concat(texts, earlier.stream(), old.earlier.stream()).distinct().limit(MOST_EARLIER).toList());
+                Streams.concat(texts, earlier.stream(), old.earlier.stream())
+                        .distinct()
+                        .limit(MOST_EARLIER)
+                        .toList());
     }
 
     public List<Object> stored() {

@@ -1,11 +1,11 @@
 package dev.sinkwell.warehouse.duckdb;
 
-import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.toMap;
-import static java.util.stream.Collectors.groupingBy;
 import static dev.sinkwell.warehouse.duckdb.CatalogCache.key;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toMap;
 
 import com.google.common.base.Strings;
 import com.google.common.hash.Hashing;
@@ -125,12 +125,19 @@ final class Tables {
 
     Map<String, String> descriptions(String table) throws SQLException {
         if (cache.columnComments == null) {
-            cache.columnComments = select("SELECT " + SCHEMA + "table_name AS name, column_name, comment FROM duckdb_columns()" + OURS + " AND comment <> ''")
+            cache.columnComments = select(
+                            "SELECT " + SCHEMA + "table_name AS name, column_name, comment FROM duckdb_columns()" + OURS
+                                    + " AND comment <> ''")
                     .stream()
-                    .collect(groupingBy(row -> key(row.text("name")), toMap(row -> row.text("column_name"), row -> row.text("comment"))));
+                    .collect(groupingBy(
+                            row -> key(row.text("name")),
+                            toMap(row -> row.text("column_name"), row -> row.text("comment"))));
         }
         Map<String, String> all = new HashMap<>(cache.columnComments.getOrDefault(key(table), Map.of()));
-        describe(table).map(TableDefinition::description).filter(own -> !own.isEmpty()).ifPresent(own -> all.put("", own));
+        describe(table)
+                .map(TableDefinition::description)
+                .filter(own -> !own.isEmpty())
+                .ifPresent(own -> all.put("", own));
         return all;
     }
 
@@ -142,8 +149,10 @@ final class Tables {
             if (one.getKey().isEmpty()) {
                 comment(new Entry(table, one.getValue(), null));
             } else {
-                execute("COMMENT ON COLUMN " + SQL.table(table) + "." + SQL.column(one.getKey()) + " IS " + SQL.text(one.getValue()));
-                requireNonNull(cache.columnComments).computeIfAbsent(key(table), none -> new HashMap<>())
+                execute("COMMENT ON COLUMN " + SQL.table(table) + "." + SQL.column(one.getKey()) + " IS "
+                        + SQL.text(one.getValue()));
+                requireNonNull(cache.columnComments)
+                        .computeIfAbsent(key(table), none -> new HashMap<>())
                         .compute(one.getKey(), (column, old) -> Strings.emptyToNull(one.getValue()));
             }
         }

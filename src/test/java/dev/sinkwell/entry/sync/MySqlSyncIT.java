@@ -51,7 +51,9 @@ class MySqlSyncIT {
 
     @Test
     void commentsBecomeDescriptionsAndFollowTheStatements() {
-        shop.source("CREATE TABLE t (id int PRIMARY KEY COMMENT 'Key', a int COMMENT 'it''s A') COMMENT 'T'", "INSERT INTO t VALUES (1, 1)");
+        shop.source(
+                "CREATE TABLE t (id int PRIMARY KEY COMMENT 'Key', a int COMMENT 'it''s A') COMMENT 'T'",
+                "INSERT INTO t VALUES (1, 1)");
         shop.sync();
         assertThat(shop.descriptions("t")).containsExactly("a|it's A", "id|Key", "|T");
 

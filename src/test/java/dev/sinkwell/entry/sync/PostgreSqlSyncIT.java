@@ -60,12 +60,14 @@ class PostgreSqlSyncIT {
     void commentsBecomeDescriptionsAndFollowTheCatalog() {
         shop.settings("tables: {t: {exclude-columns: [b]}}");
         tables("t");
-        shop.source("COMMENT ON TABLE t IS 'T'; COMMENT ON COLUMN t.id IS 'Key'; COMMENT ON COLUMN t.a IS 'it''s A'; COMMENT ON COLUMN t.b IS 'secret'");
+        shop.source(
+                "COMMENT ON TABLE t IS 'T'; COMMENT ON COLUMN t.id IS 'Key'; COMMENT ON COLUMN t.a IS 'it''s A'; COMMENT ON COLUMN t.b IS 'secret'");
         shop.sync();
         assertThat(shop.descriptions("t")).containsExactly("a|it's A", "id|Key", "|T");
 
         shop.run("query", "COMMENT ON TABLE public_t IS 'Mine'");
-        shop.source("COMMENT ON TABLE t IS 'T2'; COMMENT ON COLUMN t.id IS NULL; ALTER TABLE t RENAME a TO x; COMMENT ON COLUMN t.x IS 'X'");
+        shop.source(
+                "COMMENT ON TABLE t IS 'T2'; COMMENT ON COLUMN t.id IS NULL; ALTER TABLE t RENAME a TO x; COMMENT ON COLUMN t.x IS 'X'");
         shop.sync();
         assertThat(shop.descriptions("t")).containsExactly("x|X", "|Mine");
         assertThat(requireNonNull(shop.warehouse.resolve("sync").toFile().listFiles()))

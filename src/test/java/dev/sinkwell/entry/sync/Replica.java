@@ -108,7 +108,8 @@ final class Replica {
     /** Each as its column and its text. The table's own has no column. */
     List<String> descriptions(String table) {
         String described = " WHERE table_name = '{" + table + "}' AND comment <> ''";
-        return query("SELECT column_name, comment FROM duckdb_columns()" + described + " UNION ALL SELECT '', comment FROM duckdb_tables()" + described);
+        return query("SELECT column_name, comment FROM duckdb_columns()" + described
+                + " UNION ALL SELECT '', comment FROM duckdb_tables()" + described);
     }
 
     private static String values(String json) {

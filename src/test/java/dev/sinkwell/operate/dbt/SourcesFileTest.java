@@ -1,28 +1,30 @@
 package dev.sinkwell.operate.dbt;
 
-import java.util.stream.Stream;
-import dev.sinkwell.rig.Backend;
-import java.time.Duration;
-import dev.sinkwell.events.Event;
-import java.util.List;
-import java.util.Map;
-import com.google.common.collect.Maps;
-import dev.sinkwell.operate.migrate.Migration;
-import dev.sinkwell.rig.OnBothWarehouses;
-import dev.sinkwell.operate.TableChoice;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 import static dev.sinkwell.events.Event.insert;
-import org.yaml.snakeyaml.Yaml;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.google.common.collect.Maps;
+import dev.sinkwell.events.Event;
+import dev.sinkwell.operate.TableChoice;
+import dev.sinkwell.operate.migrate.Migration;
+import dev.sinkwell.rig.Backend;
+import dev.sinkwell.rig.OnBothWarehouses;
 import dev.sinkwell.value.ColumnType;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.yaml.snakeyaml.Yaml;
 
 /** The step {@code dbt} of CI gives such a file to dbt itself. */
 class SourcesFileTest extends OnBothWarehouses {
     @Test
     void listsWhatReadersUseWithTestsThatFitEachKindOfTable() {
-        rig.restart("tables: {t: {history: all}, clicks: {event-id: id}, live: {current: false}, '2026': {table-name: '{table}', key: [id]}}");
+        rig.restart(
+                "tables: {t: {history: all}, clicks: {event-id: id}, live: {current: false}, '2026': {table-name: '{table}', key: [id]}}");
         rig.merge(
                 insert(1, "{'id':1,'no':2}").keyedBy("id", "no"),
                 insert(2, "{'id':1}").in("clicks"),
@@ -34,36 +36,54 @@ class SourcesFileTest extends OnBothWarehouses {
 
         JsonNode source = sources().get(0);
         assertThat(source.get("schema").textValue()).isEqualTo(backend == Backend.BIGQUERY ? "cdc" : "main");
-        Map<String, JsonNode> tables = Maps.uniqueIndex(source.get("tables"), table -> table.get("name").textValue());
+        Map<String, JsonNode> tables = Maps.uniqueIndex(
+                source.get("tables"), table -> table.get("name").textValue());
         assertThat(tables.keySet())
-                .containsExactly("2026", "2026__deletes", "public_clicks", "public_live__latest", "public_t", "public_t__history", "public_t__deletes");
-        tables.forEach((name, table) -> assertThat(rig.rows(name, table.get("columns").findValuesAsText("name").toArray(String[]::new)))
+                .containsExactly(
+                        "2026",
+                        "2026__deletes",
+                        "public_clicks",
+                        "public_live__latest",
+                        "public_t",
+                        "public_t__history",
+                        "public_t__deletes");
+        tables.forEach((name, table) -> assertThat(rig.rows(
+                        name, table.get("columns").findValuesAsText("name").toArray(String[]::new)))
                 .hasSize(name.endsWith("__deletes") ? 0 : 1));
 
         JsonNode history = tables.get("public_t__history");
         assertThat(history.get("config"))
-                .hasToString(Event.json("{'loaded_at_field':'_cdc_merged_at','freshness':{'warn_after':{'count':2,'period':'minute'},"
-                        + "'error_after':{'count':24,'period':'hour'}}}"));
-        assertThat(rig.query("SELECT " + history.at("/data_tests/0/unique/arguments/column_name").textValue() + " FROM "
+                .hasToString(Event.json(
+                        "{'loaded_at_field':'_cdc_merged_at','freshness':{'warn_after':{'count':2,'period':'minute'},"
+                                + "'error_after':{'count':24,'period':'hour'}}}"));
+        assertThat(rig.query("SELECT "
+                        + history.at("/data_tests/0/unique/arguments/column_name")
+                                .textValue() + " FROM "
                         + rig.warehouse().dialect().table("public_t__history") + " WHERE "
                         + history.at("/data_tests/0/unique/config/where").textValue()))
                 .singleElement()
                 .asString()
                 .matches(".*1.*2.*");
         assertThat(history.get("columns").findValues("data_tests")).hasSize(2);
-        assertThat(tables.get("2026").get("columns").findValues("data_tests")).as("a named key may be NULL").isEmpty();
-        assertThat(tables.get("public_clicks").has("data_tests")).as("an event's id may come again").isFalse();
+        assertThat(tables.get("2026").get("columns").findValues("data_tests"))
+                .as("a named key may be NULL")
+                .isEmpty();
+        assertThat(tables.get("public_clicks").has("data_tests"))
+                .as("an event's id may come again")
+                .isFalse();
     }
-
 
     @Test
     void eachDatasetIsASourceWithItsDescriptions() {
         rig.restart("tables: {t: {dataset: sales}}");
-        rig.merge(insert(1, "{'id':1}").typed(Event.field("id", "'type':'int32','doc':'no: #1'")), insert(2, "{'id':1}").in("u"));
+        rig.merge(
+                insert(1, "{'id':1}").typed(Event.field("id", "'type':'int32','doc':'no: #1'")),
+                insert(2, "{'id':1}").in("u"));
 
         JsonNode other = sources().get(1);
 
-        assertThat(Stream.of("/name", "/schema", "/tables/0/name", "/tables/0/columns/0/description").map(path -> other.at(path).textValue()))
+        assertThat(Stream.of("/name", "/schema", "/tables/0/name", "/tables/0/columns/0/description")
+                        .map(path -> other.at(path).textValue()))
                 .containsExactly("shop_sales", "sales", "public_t", "no: #1");
     }
 

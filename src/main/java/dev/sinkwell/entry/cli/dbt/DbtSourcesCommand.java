@@ -43,7 +43,10 @@ public final class DbtSourcesCommand implements Callable<Integer> {
     @Nullable
     Path output;
 
-    @Option(names = "--name", paramLabel = "NAME", description = "The source's name in dbt (default: sinkwell). Another dataset's is NAME_DATASET.")
+    @Option(
+            names = "--name",
+            paramLabel = "NAME",
+            description = "The source's name in dbt (default: sinkwell). Another dataset's is NAME_DATASET.")
     String name = "sinkwell";
 
     @Option(

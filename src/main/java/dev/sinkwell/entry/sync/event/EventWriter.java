@@ -1,7 +1,5 @@
 package dev.sinkwell.entry.sync.event;
 
-import java.util.Optional;
-import java.util.TreeMap;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.core.JsonGenerator;
@@ -18,6 +16,8 @@ import java.io.OutputStream;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
 import org.apache.kafka.connect.data.Struct;
 import org.jspecify.annotations.Nullable;
 
@@ -90,10 +90,12 @@ final class EventWriter {
     /** A schema change without a statement, which lists only the columns whose comments it gives. */
     void comments(CatalogTable table, Map<String, String> comments, Place place) throws IOException {
         Map<String, Object> described = new TreeMap<>();
-        described.put("columns", comments.entrySet().stream()
-                .filter(comment -> !comment.getKey().isEmpty())
-                .map(comment -> Map.of("name", comment.getKey(), "comment", comment.getValue()))
-                .toList());
+        described.put(
+                "columns",
+                comments.entrySet().stream()
+                        .filter(comment -> !comment.getKey().isEmpty())
+                        .map(comment -> Map.of("name", comment.getKey(), "comment", comment.getValue()))
+                        .toList());
         Optional.ofNullable(comments.get("")).ifPresent(own -> described.put("comment", own));
         out.writeStartObject();
         out.writeFieldName("tableChanges");

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
+
 /** Reads the comments that a CREATE TABLE or an ALTER TABLE gives its table and columns. */
 public final class CommentClauses {
     private static final Pattern MAY_HAVE_ANY = Pattern.compile("(?i)COMMENT|MODIFY|CHANGE");
@@ -62,7 +63,9 @@ public final class CommentClauses {
     private void defined(List<Tokens> definitions) {
         for (Tokens definition : definitions) {
             if (!AlterClauses.isOfNoColumn(definition)) {
-                comments.put(AlterClauses.spelt(definition.name(), columns), commentIn(definition).orElse(""));
+                comments.put(
+                        AlterClauses.spelt(definition.name(), columns),
+                        commentIn(definition).orElse(""));
             }
         }
     }

@@ -1,9 +1,9 @@
 package dev.sinkwell.warehouse.bigquery.rest;
 
+import com.google.api.services.bigquery.model.Table;
+import com.google.common.base.Strings;
 import java.util.HashMap;
 import java.util.Map;
-import com.google.common.base.Strings;
-import com.google.api.services.bigquery.model.Table;
 
 /** The descriptions of a table's fields by name, and its own under the empty name. */
 final class Descriptions {
@@ -12,7 +12,8 @@ final class Descriptions {
     static Map<String, String> of(Table table) {
         Map<String, String> all = new HashMap<>();
         all.put("", Strings.nullToEmpty(table.getDescription()));
-        Definitions.fields(table).forEach(field -> all.put(field.getName(), Strings.nullToEmpty(field.getDescription())));
+        Definitions.fields(table)
+                .forEach(field -> all.put(field.getName(), Strings.nullToEmpty(field.getDescription())));
         all.values().removeIf(String::isEmpty);
         return all;
     }

@@ -1,6 +1,5 @@
 package dev.sinkwell.warehouse.bigquery.rest;
 
-import java.util.Map;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -25,6 +24,7 @@ import dev.sinkwell.warehouse.sql.TableId;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -170,7 +170,9 @@ public final class Tables {
 
     public boolean putDescriptions(String name, Map<String, String> seen, Map<String, String> changed) {
         Table stored = get(name).orElse(null);
-        return stored != null && Descriptions.of(stored).equals(seen) && patch(stored, Descriptions.patch(stored, changed));
+        return stored != null
+                && Descriptions.of(stored).equals(seen)
+                && patch(stored, Descriptions.patch(stored, changed));
     }
 
     public void putView(String name, String query) {

@@ -97,7 +97,7 @@ class PlanCommandTest {
             assertThat(Run.of("load", "--config", settings(cloud(loaded)), file).status())
                     .isEqualTo(plan.status());
             assertThat((List<?>) table.get("objects"))
-                    .hasSize(4)
+                    .hasSize(5)
                     .allSatisfy(name -> assertThat(columns(planned.table("cdc", name.toString())))
                             .isEqualTo(columns(loaded.table("cdc", name.toString()))));
         }

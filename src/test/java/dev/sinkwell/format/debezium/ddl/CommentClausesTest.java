@@ -1,9 +1,10 @@
 package dev.sinkwell.format.debezium.ddl;
 
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.TreeMap;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import java.util.TreeMap;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class CommentClausesTest {
