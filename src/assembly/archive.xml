@@ -27,6 +27,7 @@
         <include>LICENSE*</include>
         <include>docs/**</include>
         <include>deploy/**</include>
+        <include>examples/**</include>
         <include>src/bench/README.md</include>
       </includes>
       <!-- What an apply in the checkout leaves, which holds secrets. -->
