@@ -372,8 +372,15 @@
           <!-- .ci/steps/slow-tests runs these, and so does naming one with -Dtest. -->
           <excludes>
             <exclude>**/*$*</exclude>
+            <exclude>**/BillTest.java</exclude>
+            <exclude>**/ErasureTest.java</exclude>
+            <exclude>**/FlattenedDeletesTest.java</exclude>
+            <exclude>**/IncrementalReadsTest.java</exclude>
+            <exclude>**/MaskingTest.java</exclude>
             <exclude>**/MigrationTest.java</exclude>
+            <exclude>**/SnapshotsTest.java</exclude>
             <exclude>**/SourceStatementsTest.java</exclude>
+            <exclude>**/VanishedRowsTest.java</exclude>
           </excludes>
           <redirectTestOutputToFile>true</redirectTestOutputToFile>
           <systemPropertyVariables>

@@ -7,7 +7,7 @@ WHERE r._cdc_deleted
 {{^soft}}
 FROM {{tombstones}} AS r
 {{! A live row may have a tombstone, which it outranks. }}
-WHERE NOT EXISTS (SELECT 1 FROM {{current}} AS h WHERE {{#key}}h{{/key}} = {{#key}}r{{/key}})
+WHERE {{#key}}r{{/key}} NOT IN (SELECT {{#key}}r{{/key}} FROM {{current}} AS r)
 {{/soft}}
 UNION ALL
 SELECT {{#noKey}}{{.}}, {{/noKey}}'t', {{noTime}}, restamped_at

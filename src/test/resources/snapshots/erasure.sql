@@ -1,10 +1,24 @@
 CREATE TEMP TABLE _cdc_erased AS SELECT TO_JSON_STRING(STRUCT(SAFE_CAST(NULLIF(REGEXP_EXTRACT(REPLACE(REPLACE(SPLIT(SPLIT(_cdc_given, ';0@=')[SAFE_ORDINAL(2)], ';')[SAFE_ORDINAL(1)], '%3B', ';'), '%25', '%'), '^[+-]?[0-9]+$'), '') AS INT64) AS f0)) AS _cdc_key FROM UNNEST([';0@=1']) AS _cdc_given;
-
-SELECT DISTINCT r.`n` AS `n`
-FROM `acme`.`cdc`.`public_t__v2__changes` AS r
-WHERE _cdc_op NOT IN ('t', 'l', 'd') AND _cdc_record_id IN (
-  SELECT _cdc_record_id FROM `acme`.`cdc`.`public_t__changes` AS r
-  WHERE NOT _cdc_deleted AND TO_JSON_STRING(STRUCT(r.`id` AS f0)) IN (SELECT _cdc_key FROM _cdc_erased));
+WITH _cdc_tokens AS (
+  SELECT SUBSTR(r._cdc_order_token, STRPOS(r._cdc_order_token, '.')) AS _cdc_token
+  FROM (
+    SELECT _cdc_order_token FROM `acme`.`cdc`.`public_t__changes` AS r WHERE TO_JSON_STRING(STRUCT(r.`id` AS f0)) IN (SELECT _cdc_key FROM _cdc_erased)
+    UNION ALL
+    SELECT _cdc_order_token FROM `acme`.`cdc`.`public_t__v1` AS r WHERE TO_JSON_STRING(STRUCT(r.`id` AS f0)) IN (SELECT _cdc_key FROM _cdc_erased)
+    UNION ALL
+    SELECT _cdc_order_token FROM `acme`.`cdc`.`_cdc_tombstones_public_t` AS r WHERE TO_JSON_STRING(STRUCT(r.`id` AS f0)) IN (SELECT _cdc_key FROM _cdc_erased)
+    UNION ALL
+    SELECT _cdc_order_token FROM `acme`.`cdc`.`_cdc_versions_public_t` AS r WHERE TO_JSON_STRING(STRUCT(r.`id` AS f0)) IN (SELECT _cdc_key FROM _cdc_erased)
+  ) AS r
+  WHERE SPLIT(r._cdc_order_token, '.')[SAFE_ORDINAL(3)] <> '0'
+)
+SELECT DISTINCT r.`n` AS `n` FROM `acme`.`cdc`.`public_t__v2__changes` AS r WHERE SUBSTR(r._cdc_order_token, STRPOS(r._cdc_order_token, '.')) IN (SELECT _cdc_token FROM _cdc_tokens)
+UNION DISTINCT
+SELECT DISTINCT r.`n` AS `n` FROM `acme`.`cdc`.`public_t__v2` AS r WHERE SUBSTR(r._cdc_order_token, STRPOS(r._cdc_order_token, '.')) IN (SELECT _cdc_token FROM _cdc_tokens)
+UNION DISTINCT
+SELECT DISTINCT r.`n` AS `n` FROM `acme`.`cdc`.`_cdc_tombstones_public_t__v2` AS r WHERE SUBSTR(r._cdc_order_token, STRPOS(r._cdc_order_token, '.')) IN (SELECT _cdc_token FROM _cdc_tokens)
+UNION DISTINCT
+SELECT DISTINCT r.`n` AS `n` FROM `acme`.`cdc`.`_cdc_versions_public_t__v2` AS r WHERE SUBSTR(r._cdc_order_token, STRPOS(r._cdc_order_token, '.')) IN (SELECT _cdc_token FROM _cdc_tokens)
 
 -- ---------------------------------------------------------------------------
 
@@ -128,7 +142,7 @@ UPDATE `acme`.`cdc`.`public_t__changes` AS r SET
   `v` = IF(r.`v` <> '****', '****', r.`v`),
   `_cdc_before` = NULLIF(REGEXP_REPLACE(r._cdc_before, ';(?:\\Qv\\E)@[^;]*', ''), ''),
   `_cdc_issues` = NULLIF(REGEXP_REPLACE(r._cdc_issues, '^[^\\n]*(?:\\Q"v"\\E) is [^\\n]*', '****'), '')
-WHERE FALSE OR (r.`v` <> '****') OR (REGEXP_REPLACE(r._cdc_before, ';(?:\\Qv\\E)@[^;]*', '') <> r._cdc_before) OR (REGEXP_REPLACE(r._cdc_issues, '^[^\\n]*(?:\\Q"v"\\E) is [^\\n]*', '****') <> r._cdc_issues);
+WHERE (FALSE OR (r.`v` <> '****') OR (REGEXP_REPLACE(r._cdc_before, ';(?:\\Qv\\E)@[^;]*', '') <> r._cdc_before) OR (REGEXP_REPLACE(r._cdc_issues, '^[^\\n]*(?:\\Q"v"\\E) is [^\\n]*', '****') <> r._cdc_issues));
 BEGIN TRANSACTION;
 
 UPDATE `acme`.`cdc`.`_cdc_state_public_t` SET runs = runs + 1, built_as = IF(built_as = '', '', built_as || ', restamp') WHERE TRUE;
@@ -136,11 +150,11 @@ UPDATE `acme`.`cdc`.`_cdc_state_public_t` SET runs = runs + 1, built_as = IF(bui
 UPDATE `acme`.`cdc`.`public_t__v1` AS r SET
   `v` = IF(r.`v` <> '****', '****', r.`v`),
   `_cdc_issues` = NULLIF(REGEXP_REPLACE(r._cdc_issues, '^[^\\n]*(?:\\Q"v"\\E) is [^\\n]*', '****'), '')
-WHERE FALSE OR (r.`v` <> '****') OR (REGEXP_REPLACE(r._cdc_issues, '^[^\\n]*(?:\\Q"v"\\E) is [^\\n]*', '****') <> r._cdc_issues);
+WHERE (FALSE OR (r.`v` <> '****') OR (REGEXP_REPLACE(r._cdc_issues, '^[^\\n]*(?:\\Q"v"\\E) is [^\\n]*', '****') <> r._cdc_issues));
 UPDATE `acme`.`cdc`.`_cdc_versions_public_t` AS r SET
   `v` = IF(r.`v` <> '****', '****', r.`v`),
   `_cdc_issues` = NULLIF(REGEXP_REPLACE(r._cdc_issues, '^[^\\n]*(?:\\Q"v"\\E) is [^\\n]*', '****'), '')
-WHERE FALSE OR (r.`v` <> '****') OR (REGEXP_REPLACE(r._cdc_issues, '^[^\\n]*(?:\\Q"v"\\E) is [^\\n]*', '****') <> r._cdc_issues);
+WHERE (FALSE OR (r.`v` <> '****') OR (REGEXP_REPLACE(r._cdc_issues, '^[^\\n]*(?:\\Q"v"\\E) is [^\\n]*', '****') <> r._cdc_issues));
 COMMIT TRANSACTION;
 
 -- ---------------------------------------------------------------------------
@@ -149,7 +163,7 @@ UPDATE `acme`.`cdc`.`public_t__v2__changes` AS r SET
   `v` = IF(r.`v` <> '****', '****', r.`v`),
   `_cdc_before` = NULLIF(REGEXP_REPLACE(r._cdc_before, ';(?:\\Qv\\E)@[^;]*', ''), ''),
   `_cdc_issues` = NULLIF(REGEXP_REPLACE(r._cdc_issues, '^[^\\n]*(?:\\Q"v"\\E) is [^\\n]*', '****'), '')
-WHERE FALSE OR (r.`v` <> '****') OR (REGEXP_REPLACE(r._cdc_before, ';(?:\\Qv\\E)@[^;]*', '') <> r._cdc_before) OR (REGEXP_REPLACE(r._cdc_issues, '^[^\\n]*(?:\\Q"v"\\E) is [^\\n]*', '****') <> r._cdc_issues);
+WHERE (FALSE OR (r.`v` <> '****') OR (REGEXP_REPLACE(r._cdc_before, ';(?:\\Qv\\E)@[^;]*', '') <> r._cdc_before) OR (REGEXP_REPLACE(r._cdc_issues, '^[^\\n]*(?:\\Q"v"\\E) is [^\\n]*', '****') <> r._cdc_issues));
 BEGIN TRANSACTION;
 
 UPDATE `acme`.`cdc`.`_cdc_state_public_t__v2` SET runs = runs + 1, built_as = IF(built_as = '', '', built_as || ', restamp') WHERE TRUE;
@@ -157,23 +171,23 @@ UPDATE `acme`.`cdc`.`_cdc_state_public_t__v2` SET runs = runs + 1, built_as = IF
 UPDATE `acme`.`cdc`.`public_t__v2` AS r SET
   `v` = IF(r.`v` <> '****', '****', r.`v`),
   `_cdc_issues` = NULLIF(REGEXP_REPLACE(r._cdc_issues, '^[^\\n]*(?:\\Q"v"\\E) is [^\\n]*', '****'), '')
-WHERE FALSE OR (r.`v` <> '****') OR (REGEXP_REPLACE(r._cdc_issues, '^[^\\n]*(?:\\Q"v"\\E) is [^\\n]*', '****') <> r._cdc_issues);
+WHERE (FALSE OR (r.`v` <> '****') OR (REGEXP_REPLACE(r._cdc_issues, '^[^\\n]*(?:\\Q"v"\\E) is [^\\n]*', '****') <> r._cdc_issues));
 UPDATE `acme`.`cdc`.`_cdc_versions_public_t__v2` AS r SET
   `v` = IF(r.`v` <> '****', '****', r.`v`),
   `_cdc_issues` = NULLIF(REGEXP_REPLACE(r._cdc_issues, '^[^\\n]*(?:\\Q"v"\\E) is [^\\n]*', '****'), '')
-WHERE FALSE OR (r.`v` <> '****') OR (REGEXP_REPLACE(r._cdc_issues, '^[^\\n]*(?:\\Q"v"\\E) is [^\\n]*', '****') <> r._cdc_issues);
+WHERE (FALSE OR (r.`v` <> '****') OR (REGEXP_REPLACE(r._cdc_issues, '^[^\\n]*(?:\\Q"v"\\E) is [^\\n]*', '****') <> r._cdc_issues));
 COMMIT TRANSACTION;
 
 -- ---------------------------------------------------------------------------
 
 SELECT '' AS table_name, 0 AS row_count FROM (SELECT 1) AS r WHERE FALSE
-UNION ALL SELECT 'public_t__changes', COUNT(*) FROM `acme`.`cdc`.`public_t__changes` AS r WHERE FALSE OR (r.`v` <> '****') OR (REGEXP_REPLACE(r._cdc_before, ';(?:\\Qv\\E)@[^;]*', '') <> r._cdc_before) OR (REGEXP_REPLACE(r._cdc_issues, '^[^\\n]*(?:\\Q"v"\\E) is [^\\n]*', '****') <> r._cdc_issues)
-UNION ALL SELECT 'public_t__v1', COUNT(*) FROM `acme`.`cdc`.`public_t__v1` AS r WHERE FALSE OR (r.`v` <> '****') OR (REGEXP_REPLACE(r._cdc_issues, '^[^\\n]*(?:\\Q"v"\\E) is [^\\n]*', '****') <> r._cdc_issues)
-UNION ALL SELECT '_cdc_versions_public_t', COUNT(*) FROM `acme`.`cdc`.`_cdc_versions_public_t` AS r WHERE FALSE OR (r.`v` <> '****') OR (REGEXP_REPLACE(r._cdc_issues, '^[^\\n]*(?:\\Q"v"\\E) is [^\\n]*', '****') <> r._cdc_issues)
+UNION ALL SELECT 'public_t__changes', COUNT(*) FROM `acme`.`cdc`.`public_t__changes` AS r WHERE (FALSE OR (r.`v` <> '****') OR (REGEXP_REPLACE(r._cdc_before, ';(?:\\Qv\\E)@[^;]*', '') <> r._cdc_before) OR (REGEXP_REPLACE(r._cdc_issues, '^[^\\n]*(?:\\Q"v"\\E) is [^\\n]*', '****') <> r._cdc_issues))
+UNION ALL SELECT 'public_t__v1', COUNT(*) FROM `acme`.`cdc`.`public_t__v1` AS r WHERE (FALSE OR (r.`v` <> '****') OR (REGEXP_REPLACE(r._cdc_issues, '^[^\\n]*(?:\\Q"v"\\E) is [^\\n]*', '****') <> r._cdc_issues))
+UNION ALL SELECT '_cdc_versions_public_t', COUNT(*) FROM `acme`.`cdc`.`_cdc_versions_public_t` AS r WHERE (FALSE OR (r.`v` <> '****') OR (REGEXP_REPLACE(r._cdc_issues, '^[^\\n]*(?:\\Q"v"\\E) is [^\\n]*', '****') <> r._cdc_issues))
 
 -- ---------------------------------------------------------------------------
 
 SELECT '' AS table_name, 0 AS row_count FROM (SELECT 1) AS r WHERE FALSE
-UNION ALL SELECT 'public_t__v2__changes', COUNT(*) FROM `acme`.`cdc`.`public_t__v2__changes` AS r WHERE FALSE OR (r.`v` <> '****') OR (REGEXP_REPLACE(r._cdc_before, ';(?:\\Qv\\E)@[^;]*', '') <> r._cdc_before) OR (REGEXP_REPLACE(r._cdc_issues, '^[^\\n]*(?:\\Q"v"\\E) is [^\\n]*', '****') <> r._cdc_issues)
-UNION ALL SELECT 'public_t__v2', COUNT(*) FROM `acme`.`cdc`.`public_t__v2` AS r WHERE FALSE OR (r.`v` <> '****') OR (REGEXP_REPLACE(r._cdc_issues, '^[^\\n]*(?:\\Q"v"\\E) is [^\\n]*', '****') <> r._cdc_issues)
-UNION ALL SELECT '_cdc_versions_public_t__v2', COUNT(*) FROM `acme`.`cdc`.`_cdc_versions_public_t__v2` AS r WHERE FALSE OR (r.`v` <> '****') OR (REGEXP_REPLACE(r._cdc_issues, '^[^\\n]*(?:\\Q"v"\\E) is [^\\n]*', '****') <> r._cdc_issues)
+UNION ALL SELECT 'public_t__v2__changes', COUNT(*) FROM `acme`.`cdc`.`public_t__v2__changes` AS r WHERE (FALSE OR (r.`v` <> '****') OR (REGEXP_REPLACE(r._cdc_before, ';(?:\\Qv\\E)@[^;]*', '') <> r._cdc_before) OR (REGEXP_REPLACE(r._cdc_issues, '^[^\\n]*(?:\\Q"v"\\E) is [^\\n]*', '****') <> r._cdc_issues))
+UNION ALL SELECT 'public_t__v2', COUNT(*) FROM `acme`.`cdc`.`public_t__v2` AS r WHERE (FALSE OR (r.`v` <> '****') OR (REGEXP_REPLACE(r._cdc_issues, '^[^\\n]*(?:\\Q"v"\\E) is [^\\n]*', '****') <> r._cdc_issues))
+UNION ALL SELECT '_cdc_versions_public_t__v2', COUNT(*) FROM `acme`.`cdc`.`_cdc_versions_public_t__v2` AS r WHERE (FALSE OR (r.`v` <> '****') OR (REGEXP_REPLACE(r._cdc_issues, '^[^\\n]*(?:\\Q"v"\\E) is [^\\n]*', '****') <> r._cdc_issues))

@@ -1418,7 +1418,7 @@ FROM _cdc_batch;
 -- view public_t__v1__deletes
 SELECT r.`id`, 'd' AS _cdc_op, r._cdc_source_ts, r._cdc_merged_at
 FROM `acme`.`cdc`.`_cdc_tombstones_public_t` AS r
-WHERE NOT EXISTS (SELECT 1 FROM `acme`.`cdc`.`public_t__v1` AS h WHERE TO_JSON_STRING(STRUCT(h.`id` AS f0)) = TO_JSON_STRING(STRUCT(r.`id` AS f0)))
+WHERE TO_JSON_STRING(STRUCT(r.`id` AS f0)) NOT IN (SELECT TO_JSON_STRING(STRUCT(r.`id` AS f0)) FROM `acme`.`cdc`.`public_t__v1` AS r)
 UNION ALL
 SELECT CAST(NULL AS INT64), 't', CAST(NULL AS TIMESTAMP), restamped_at
 FROM `acme`.`cdc`.`_cdc_state_public_t`
@@ -1563,7 +1563,7 @@ SELECT r.* FROM _cdc_table AS r WHERE NOT (TO_JSON_STRING(STRUCT(r.`id` AS f0)) 
 -- view public_t__v2__deletes
 SELECT r.`id`, 'd' AS _cdc_op, r._cdc_source_ts, r._cdc_merged_at
 FROM `acme`.`cdc`.`_cdc_tombstones_public_t__v2` AS r
-WHERE NOT EXISTS (SELECT 1 FROM `acme`.`cdc`.`public_t__v2` AS h WHERE TO_JSON_STRING(STRUCT(h.`id` AS f0)) = TO_JSON_STRING(STRUCT(r.`id` AS f0)))
+WHERE TO_JSON_STRING(STRUCT(r.`id` AS f0)) NOT IN (SELECT TO_JSON_STRING(STRUCT(r.`id` AS f0)) FROM `acme`.`cdc`.`public_t__v2` AS r)
 UNION ALL
 SELECT CAST(NULL AS INT64), 't', CAST(NULL AS TIMESTAMP), restamped_at
 FROM `acme`.`cdc`.`_cdc_state_public_t__v2`

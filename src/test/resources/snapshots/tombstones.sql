@@ -574,7 +574,7 @@ WHERE TRUE
 -- view public_t__deletes
 SELECT r.`id`, 'd' AS _cdc_op, r._cdc_source_ts, r._cdc_merged_at
 FROM `acme`.`cdc`.`_cdc_tombstones_public_t` AS r
-WHERE NOT EXISTS (SELECT 1 FROM `acme`.`cdc`.`public_t` AS h WHERE TO_JSON_STRING(STRUCT(h.`id` AS f0)) = TO_JSON_STRING(STRUCT(r.`id` AS f0)))
+WHERE TO_JSON_STRING(STRUCT(r.`id` AS f0)) NOT IN (SELECT TO_JSON_STRING(STRUCT(r.`id` AS f0)) FROM `acme`.`cdc`.`public_t` AS r)
 UNION ALL
 SELECT CAST(NULL AS INT64), 't', CAST(NULL AS TIMESTAMP), restamped_at
 FROM `acme`.`cdc`.`_cdc_state_public_t`

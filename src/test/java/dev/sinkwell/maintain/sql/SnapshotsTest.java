@@ -200,6 +200,10 @@ class SnapshotsTest {
             rig.tables("history: all, mask: [v]");
             erasing.run(erasing.mask()).found();
         });
+        record("erasure-hashed", "hash: [id]", folder, Set.of("erase"), rig -> {
+            rig.merge(insert(1, "{'id':1}"));
+            new Erasing(rig).prepare("public_t", "{'id':1}");
+        });
         record("exactly-once", "", folder, rig -> {
             List<String> committed = new ArrayList<>();
             try (PartitionIngest first =
