@@ -25,20 +25,20 @@ SELECT DISTINCT r.`n` AS `n` FROM `acme`.`cdc`.`_cdc_versions_public_t__v2` AS r
 CREATE TEMP TABLE _cdc_erased AS SELECT TO_JSON_STRING(STRUCT(SAFE_CAST(NULLIF(REGEXP_EXTRACT(REPLACE(REPLACE(SPLIT(SPLIT(_cdc_given, ';0@=')[SAFE_ORDINAL(2)], ';')[SAFE_ORDINAL(1)], '%3B', ';'), '%25', '%'), '^[+-]?[0-9]+$'), '') AS INT64) AS f0)) AS _cdc_key FROM UNNEST([';0@=1']) AS _cdc_given;
 
 WITH _cdc_rows AS (
-  SELECT 'public_t__v2__changes' AS _cdc_table, _cdc_order_token, _cdc_source_ts, _cdc_record_id,
+  SELECT 'public_t__v2__changes' AS _cdc_table, _cdc_order_token, _cdc_source_ts, _cdc_ingested_at, _cdc_record_id,
     _cdc_op <> 't' AND TO_JSON_STRING(STRUCT(r.`n` AS f0)) IN (SELECT _cdc_key FROM _cdc_erased) AS _cdc_goes
   FROM `acme`.`cdc`.`public_t__v2__changes` AS r
   WHERE _cdc_op <> 'l'
   UNION ALL
-  SELECT 'public_t__v2', _cdc_order_token, _cdc_source_ts, CAST(NULL AS STRING),
+  SELECT 'public_t__v2', _cdc_order_token, _cdc_source_ts, CAST(NULL AS TIMESTAMP), CAST(NULL AS STRING),
     TO_JSON_STRING(STRUCT(r.`n` AS f0)) IN (SELECT _cdc_key FROM _cdc_erased)
   FROM `acme`.`cdc`.`public_t__v2` AS r
   UNION ALL
-  SELECT '_cdc_tombstones_public_t__v2', _cdc_order_token, _cdc_source_ts, CAST(NULL AS STRING),
+  SELECT '_cdc_tombstones_public_t__v2', _cdc_order_token, _cdc_source_ts, CAST(NULL AS TIMESTAMP), CAST(NULL AS STRING),
     TO_JSON_STRING(STRUCT(r.`n` AS f0)) IN (SELECT _cdc_key FROM _cdc_erased)
   FROM `acme`.`cdc`.`_cdc_tombstones_public_t__v2` AS r
   UNION ALL
-  SELECT '_cdc_versions_public_t__v2', _cdc_order_token, _cdc_source_ts, _cdc_record_id,
+  SELECT '_cdc_versions_public_t__v2', _cdc_order_token, _cdc_source_ts, CAST(NULL AS TIMESTAMP), _cdc_record_id,
     _cdc_op <> 't' AND TO_JSON_STRING(STRUCT(r.`n` AS f0)) IN (SELECT _cdc_key FROM _cdc_erased)
   FROM `acme`.`cdc`.`_cdc_versions_public_t__v2` AS r
 )
@@ -48,6 +48,7 @@ SELECT _cdc_table AS table_name,
   COUNTIF(_cdc_goes) AS row_count,
   MAX(IF(_cdc_goes, _cdc_source_ts, NULL)) AS newest_own,
   MAX(_cdc_source_ts) AS newest,
+  MAX(_cdc_ingested_at) AS arrived,
   MAX(IF(SPLIT(r._cdc_order_token, '.')[SAFE_ORDINAL(2)] = ':', ':.' || SPLIT(r._cdc_order_token, '.')[SAFE_ORDINAL(3)], SPLIT(r._cdc_order_token, '.')[SAFE_ORDINAL(2)])) AS highest
 FROM _cdc_rows AS r
 GROUP BY 1, 2;
@@ -57,20 +58,20 @@ GROUP BY 1, 2;
 CREATE TEMP TABLE _cdc_erased AS SELECT TO_JSON_STRING(STRUCT(SAFE_CAST(NULLIF(REGEXP_EXTRACT(REPLACE(REPLACE(SPLIT(SPLIT(_cdc_given, ';0@=')[SAFE_ORDINAL(2)], ';')[SAFE_ORDINAL(1)], '%3B', ';'), '%25', '%'), '^[+-]?[0-9]+$'), '') AS INT64) AS f0)) AS _cdc_key FROM UNNEST([';0@=1']) AS _cdc_given;
 
 WITH _cdc_rows AS (
-  SELECT 'public_t__changes' AS _cdc_table, _cdc_order_token, _cdc_source_ts, _cdc_record_id,
+  SELECT 'public_t__changes' AS _cdc_table, _cdc_order_token, _cdc_source_ts, _cdc_ingested_at, _cdc_record_id,
     _cdc_op <> 't' AND TO_JSON_STRING(STRUCT(r.`id` AS f0)) IN (SELECT _cdc_key FROM _cdc_erased) AS _cdc_goes
   FROM `acme`.`cdc`.`public_t__changes` AS r
   WHERE _cdc_op <> 'l'
   UNION ALL
-  SELECT 'public_t__v1', _cdc_order_token, _cdc_source_ts, CAST(NULL AS STRING),
+  SELECT 'public_t__v1', _cdc_order_token, _cdc_source_ts, CAST(NULL AS TIMESTAMP), CAST(NULL AS STRING),
     TO_JSON_STRING(STRUCT(r.`id` AS f0)) IN (SELECT _cdc_key FROM _cdc_erased)
   FROM `acme`.`cdc`.`public_t__v1` AS r
   UNION ALL
-  SELECT '_cdc_tombstones_public_t', _cdc_order_token, _cdc_source_ts, CAST(NULL AS STRING),
+  SELECT '_cdc_tombstones_public_t', _cdc_order_token, _cdc_source_ts, CAST(NULL AS TIMESTAMP), CAST(NULL AS STRING),
     TO_JSON_STRING(STRUCT(r.`id` AS f0)) IN (SELECT _cdc_key FROM _cdc_erased)
   FROM `acme`.`cdc`.`_cdc_tombstones_public_t` AS r
   UNION ALL
-  SELECT '_cdc_versions_public_t', _cdc_order_token, _cdc_source_ts, _cdc_record_id,
+  SELECT '_cdc_versions_public_t', _cdc_order_token, _cdc_source_ts, CAST(NULL AS TIMESTAMP), _cdc_record_id,
     _cdc_op <> 't' AND TO_JSON_STRING(STRUCT(r.`id` AS f0)) IN (SELECT _cdc_key FROM _cdc_erased)
   FROM `acme`.`cdc`.`_cdc_versions_public_t` AS r
 )
@@ -80,6 +81,7 @@ SELECT _cdc_table AS table_name,
   COUNTIF(_cdc_goes) AS row_count,
   MAX(IF(_cdc_goes, _cdc_source_ts, NULL)) AS newest_own,
   MAX(_cdc_source_ts) AS newest,
+  MAX(_cdc_ingested_at) AS arrived,
   MAX(IF(SPLIT(r._cdc_order_token, '.')[SAFE_ORDINAL(2)] = ':', ':.' || SPLIT(r._cdc_order_token, '.')[SAFE_ORDINAL(3)], SPLIT(r._cdc_order_token, '.')[SAFE_ORDINAL(2)])) AS highest
 FROM _cdc_rows AS r
 GROUP BY 1, 2;

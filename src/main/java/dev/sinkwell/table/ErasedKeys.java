@@ -57,7 +57,8 @@ public final class ErasedKeys {
                                 new TreeSet<>(one.keys()),
                                 new TreeSet<>(one.messages()),
                                 one.time(),
-                                one.order()))
+                                one.order(),
+                                one.madeBefore()))
                         .toList());
     }
 
@@ -70,7 +71,8 @@ public final class ErasedKeys {
                                 Set.copyOf(MappingText.texts(parts.get(1))),
                                 Set.copyOf(MappingText.texts(parts.get(2))),
                                 (Long) parts.get(3),
-                                (String) parts.get(4)))
+                                (String) parts.get(4),
+                                (Long) parts.get(5)))
                         .toList();
     }
 }

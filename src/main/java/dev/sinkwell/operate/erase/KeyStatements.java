@@ -63,6 +63,7 @@ final class KeyStatements {
         values.put(
                 "tables", family.derivedFrom(member).stream().map(this::table).toList());
         values.put("logName", sql.text(plan.names().log()));
+        values.put("noTime", sql.nullOf(ColumnType.TIMESTAMP));
         values.put("noText", sql.nullOf(ColumnType.STRING));
         values.put("position", sql.part("r._cdc_order_token", ".", 2));
         values.put("transport", sql.part("r._cdc_order_token", ".", 3));

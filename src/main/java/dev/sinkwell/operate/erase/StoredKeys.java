@@ -6,7 +6,9 @@ import com.google.common.collect.Comparators;
 import dev.sinkwell.table.erasure.Erasure;
 import dev.sinkwell.value.Times;
 import dev.sinkwell.warehouse.ResultRow;
+import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -21,10 +23,14 @@ import java.util.Set;
  * @param erasure reaches as far as all that the member has received
  */
 record StoredKeys(TableFamily.Member member, Keys keys, Map<String, Long> rows, Erasure erasure) {
+    /** Changes that arrive later than this are a recording's, or have a wrong clock, and cannot be compared with the present. */
+    private static final Duration LIVE_WITHIN = Duration.ofDays(1);
+
     static StoredKeys find(TableFamily family, TableFamily.Member member, Keys keys, Instant now) {
         Map<String, Long> rows = new LinkedHashMap<>();
         Set<String> messages = new HashSet<>();
         Instant newest = Instant.EPOCH;
+        Instant arrived = Instant.EPOCH;
         String order = "";
         for (ResultRow row : family.run("erase", new KeyStatements(family, member, keys).survey())) {
             rows.merge(row.text("table_name"), row.count("row_count"), Long::sum);
@@ -37,13 +43,22 @@ record StoredKeys(TableFamily.Member member, Keys keys, Map<String, Long> rows, 
                     requireNonNullElse(row.instant("newest_own"), newest),
                     Comparators.min(now, requireNonNullElse(row.instant("newest"), newest))));
             order = Comparators.max(order, row.text("highest"));
+            arrived = Comparators.max(arrived, requireNonNullElse(row.instant("arrived"), arrived));
         }
+        boolean isLive = member.until() == null && newest.isAfter(arrived.minus(LIVE_WITHIN));
+        // MySQL's times are whole seconds.
+        long madeBefore = isLive ? Times.micros(now.truncatedTo(ChronoUnit.SECONDS)) : 0;
         return new StoredKeys(
                 member,
                 keys,
                 rows,
                 new Erasure(
-                        keys.columns(), keys.hashes(member.plan().mapping()), messages, Times.micros(newest), order));
+                        keys.columns(),
+                        keys.hashes(member.plan().mapping()),
+                        messages,
+                        Times.micros(newest),
+                        order,
+                        madeBefore));
     }
 
     long total() {

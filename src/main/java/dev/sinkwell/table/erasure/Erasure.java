@@ -18,8 +18,10 @@ import java.util.Set;
  * @param keys and {@code messages}: as {@link #hash} gives them. The messages are those that had no time of their own.
  * @param time the newest source time, in microseconds
  * @param order the highest {@link #orderOf order}
+ * @param madeBefore what the source made before this time is old too, though it had not arrived; or 0
  */
-public record Erasure(List<String> columns, Set<String> keys, Set<String> messages, long time, String order) {
+public record Erasure(
+        List<String> columns, Set<String> keys, Set<String> messages, long time, String order, long madeBefore) {
     public static final int HASH_DIGITS = 16;
 
     /** The position in the token of a change that has neither a position nor a time. */
@@ -44,7 +46,9 @@ public record Erasure(List<String> columns, Set<String> keys, Set<String> messag
         Instant happened = change.sourceTime() != null ? change.sourceTime() : transport.sentAt();
         boolean isOld =
                 happened != null ? Times.micros(happened) <= time : !change.plain() && change.position() != null;
-        return (isOld && orderOf(token).compareTo(order) <= 0) || messages.contains(hash(transport.id()));
+        return (isOld && orderOf(token).compareTo(order) <= 0)
+                || (happened != null && Times.micros(happened) < madeBefore)
+                || messages.contains(hash(transport.id()));
     }
 
     /** The same, reaching at least as far as this change. */
@@ -58,6 +62,7 @@ public record Erasure(List<String> columns, Set<String> keys, Set<String> messag
                         ? messages
                         : Sets.union(messages, Set.of(hash(transport.id()))).immutableCopy(),
                 happened == null ? time : Math.max(time, Times.micros(happened)),
-                Comparators.max(order, orderOf(token)));
+                Comparators.max(order, orderOf(token)),
+                madeBefore);
     }
 }

@@ -25,6 +25,7 @@ import dev.sinkwell.table.ErasedKeys;
 import dev.sinkwell.table.Names;
 import dev.sinkwell.table.erasure.Erasure;
 import dev.sinkwell.telemetry.Counts;
+import java.time.Clock;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -248,7 +249,8 @@ class ErasureTest extends OnBothWarehouses {
                                 .collect(Collectors.toSet()),
                         Set.of(),
                         run,
-                        "A1"))
+                        "A1",
+                        0))
                 .toList();
 
         erasures.forEach(stored::add);
@@ -346,5 +348,29 @@ class ErasureTest extends OnBothWarehouses {
         assertThat(erasing.erase("{'mail':'anna@x'}").keys()).isOne();
 
         assertThat(erasing.placesWith("anna")).isEmpty();
+    }
+
+    @Test
+    void changesOfALiveSourceThatWereStillOnTheirWayStayOut() {
+        Clock clock = backend == Backend.DUCKDB ? Clock.systemUTC() : rig.clock;
+        long now = clock.instant().getEpochSecond() - Event.START / 1000;
+        rig.merge(
+                insert(1, "{'id':41,'v':'anna-first'}").at(now - 60),
+                insert(2, "{'id':42,'v':'bob'}").at(now - 60));
+
+        erasing.run(new KeyErasure(
+                rig.warehouse(),
+                rig.sinkwell().settings(),
+                rig.sinkwell().maintenance(),
+                clock,
+                "public_t",
+                new KeyInput(List.of("{\"id\":41}"), null, List.of())));
+        rig.merge(
+                update(3, "{'id':41,'v':'anna-second'}").at(now - 30),
+                update(4, "{'id':42,'v':'bob-second'}").at(now - 30));
+
+        assertThat(erasing.placesWith("anna-")).isEmpty();
+        rig.merge(insert(5, "{'id':41,'v':'returned'}").at(clock.instant().getEpochSecond() - Event.START / 1000));
+        assertThat(rig.current("v")).containsExactly("bob-second", "returned");
     }
 }
