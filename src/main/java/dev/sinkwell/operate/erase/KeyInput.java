@@ -14,11 +14,18 @@ import dev.sinkwell.table.VisibleColumn;
 import dev.sinkwell.transform.LookupFile;
 import dev.sinkwell.transform.Transforms;
 import dev.sinkwell.value.Json;
+import dev.sinkwell.value.Kind;
 import dev.sinkwell.value.Row;
 import java.io.IOException;
+import java.time.LocalDate;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
+import java.time.format.DateTimeParseException;
+import java.time.format.ResolverStyle;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -26,6 +33,13 @@ import org.jspecify.annotations.Nullable;
 
 /** The keys that a user gives: JSON objects, or a file of them or of CSV. */
 public record KeyInput(List<String> objects, @Nullable String file, List<String> by) {
+    /** Dates as spreadsheets save them, where day and month cannot be mistaken. */
+    private static final DateTimeFormatter SAVED_DATES = new DateTimeFormatterBuilder()
+            .parseCaseInsensitive()
+            .appendPattern("[uuuu/M/d][d.M.uuuu][d MMM uuuu][d-MMM-uuuu]")
+            .toFormatter(Locale.ENGLISH)
+            .withResolverStyle(ResolverStyle.STRICT);
+
     /** Each value is hashed if its column is. The keys follow once more in clear, if they were stored so before. */
     List<Keys> read(TableFamily family, Transforms transforms) {
         Plan plan = family.served();
@@ -122,6 +136,9 @@ public record KeyInput(List<String> objects, @Nullable String file, List<String>
         if (value == null) {
             return null;
         }
+        if (value instanceof String text && column.column().type().kind() == Kind.DATE) {
+            value = dateOrText(text);
+        }
         if (treatment(column, plan).erases()) {
             throw new SettingsException(
                     column.column().name() + " is masked or excluded, so it tells no rows apart; name another column");
@@ -137,6 +154,14 @@ public record KeyInput(List<String> objects, @Nullable String file, List<String>
                             + column.column().name() + " is; spell it as sinkwell query shows it");
         }
         return stored;
+    }
+
+    private static Object dateOrText(String text) {
+        try {
+            return LocalDate.parse(text, SAVED_DATES);
+        } catch (DateTimeParseException other) {
+            return text;
+        }
     }
 
     private static Row parse(String json) {

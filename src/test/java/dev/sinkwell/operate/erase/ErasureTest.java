@@ -123,6 +123,11 @@ class ErasureTest extends OnBothWarehouses {
         Event anna = insert(1, "{'mail':'a@x','day':'2026-03-01','amount':1.50,'v':'anna-first'}");
         rig.merge(anna, insert(2, "{'mail':'a@x','day':'2026-03-02','amount':1.5,'v':'bob'}"));
 
+        String key = "{'amount':1.5,'mail':'a@x','day':'%s'}";
+        for (String day : List.of("1.3.2026", "2026/03/01", "1 Mar 2026")) {
+            assertThat(erasing.prepare("public_t", key.formatted(day)).found()).containsEntry("public_t", 1L);
+        }
+        assertThatThrownBy(() -> erasing.erase(key.formatted("01/03/2026"))).hasMessageContaining("is no DATE");
         erasing.erase("{'amount':'1.5','mail':'a@x','day':'2026-03-01'}");
         rig.merge(anna);
 
