@@ -42,13 +42,18 @@ public final class Ingest {
             Clock clock) {
         this.skips = skips;
         this.storedBatches = new StoredBatches(settings);
-        this.decoder = new Decoder(settings, new PubSubSchemas(settings.pubSub()));
+        this.decoder = decoder(settings);
         this.destinations = destinations;
         this.logs = logs;
-        this.topics = new Topics(logs.warehouse(), settings);
+        this.topics = new Topics(logs.warehouse(), settings, new SettledTombstones(destinations, logs));
         this.letters = letters;
         this.memory = new MemoryBudget(settings.delivery().memory());
         this.clock = clock;
+    }
+
+    /** Reads messages as ingest does, for a caller that stores nothing of them. */
+    public static Decoder decoder(Settings settings) {
+        return new Decoder(settings, new PubSubSchemas(settings.pubSub()));
     }
 
     /**

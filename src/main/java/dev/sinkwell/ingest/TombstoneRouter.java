@@ -2,6 +2,7 @@ package dev.sinkwell.ingest;
 
 import com.google.common.collect.Lists;
 import dev.sinkwell.change.Change;
+import dev.sinkwell.change.Op;
 import dev.sinkwell.change.SkipReason;
 import dev.sinkwell.change.Transport;
 import dev.sinkwell.deadletter.DeadLetter;
@@ -73,10 +74,8 @@ final class TombstoneRouter {
     void note(Change change, RecordOutcome outcome) {
         String topic = change.topic();
         if (topic == null) {
-            String transport = change.origin().transport().name();
-            if (!change.plain() && !transport.equals(lastTransport)) {
-                topics.noteDeleteEvents(transport);
-                lastTransport = transport;
+            if (!change.plain()) {
+                noteChangeEvent(change.op(), change.origin().transport());
             }
         } else if (change.isTombstone()) {
             outcome.skip = SkipReason.TOMBSTONE;
@@ -88,6 +87,16 @@ final class TombstoneRouter {
                 newRoutes.put(route, new FirstRow(target, change, outcome));
             }
             lastRoute = route;
+        }
+    }
+
+    private void noteChangeEvent(Op op, Transport transport) {
+        if (!transport.name().equals(lastTransport)) {
+            topics.noteDeleteEvents(transport.name());
+            lastTransport = transport.name();
+        }
+        if (op == Op.DELETE && transport instanceof Transport.PubSub unordered) {
+            topics.noteDeleteEvent(unordered);
         }
     }
 
@@ -105,7 +114,11 @@ final class TombstoneRouter {
             // Its redelivery announces a row that failed.
             if (row.outcome().counter.result().isStored()) {
                 topics.announce(
-                        route.topic(), row.target(), !hasOwnLog && row.change().key() != null, ingest);
+                        route.topic(),
+                        row.change().origin().transport(),
+                        row.target(),
+                        !hasOwnLog && row.change().key() != null,
+                        ingest);
             }
         }));
         early.values().forEach(some -> attempt(Lists.transform(some, Tombstone::outcome), () -> keep(some)));
@@ -139,6 +152,16 @@ final class TombstoneRouter {
             ownTable(tombstone).ifPresent(targets::add);
         }
         Map<Destination, Topic.Target> tables = fitting(targets, tombstone);
+        // On Pub/Sub, the first row of a flattened table may be behind its tombstone.
+        boolean mayOvertake = followsDelete
+                && change.tentative()
+                && tombstone.isOfWholeTransport()
+                && transport instanceof Transport.PubSub;
+        if (!topic.hasTombstones() && (mayOvertake || targets.stream().anyMatch(target -> !target.plain()))) {
+            topics.noteTombstone(tombstone.topic());
+            route(tombstone, delete);
+            return;
+        }
         // On Kafka, a table of the topic's name holds the same rows, from before they named their table.
         long others = tables.values().stream()
                 .filter(target -> !(transport instanceof Transport.Kafka
@@ -149,8 +172,8 @@ final class TombstoneRouter {
                 && !(transport instanceof Transport.Kafka)
                 && (followsDelete || topic.hasDeleteEvents())
                 && tables.values().stream().anyMatch(target -> !target.source().equals(change.table()));
-        if (mayBeAnotherTables && !topic.hasDeleteEvents()) {
-            topics.watch(tombstone.topic(), transport.name());
+        if ((mayBeAnotherTables || mayOvertake) && !topic.hasDeleteEvents()) {
+            topics.watch(tombstone.topic(), transport);
         }
         if (others > 1 || mayBeAnotherTables) {
             tables.keySet().forEach(table -> ambiguous.put(table, tombstone));
@@ -200,11 +223,11 @@ final class TombstoneRouter {
             return;
         }
         if (first.mayFollowDeleteEvent()) {
-            topics.watch(first.topic(), first.transport().name());
+            topics.watch(first.topic(), first.transport());
         }
         // A plain row that has come meanwhile may have looked for the topic's table before it was made.
         owners.clear();
-        ownTable(first).ifPresent(target -> topics.announce(first.topic(), target, true, ingest));
+        ownTable(first).ifPresent(target -> topics.announce(first.topic(), first.transport(), target, true, ingest));
     }
 
     private Destination destinationOf(Topic.Target target, Change change, RecordOutcome outcome) {

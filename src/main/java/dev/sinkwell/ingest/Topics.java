@@ -2,6 +2,7 @@ package dev.sinkwell.ingest;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import dev.sinkwell.change.SourceTable;
+import dev.sinkwell.change.Transport;
 import dev.sinkwell.config.Settings;
 import dev.sinkwell.deadletter.DeadLetter;
 import dev.sinkwell.deadletter.PackedRecords;
@@ -18,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 
 /** What one instance knows of topics, and their tombstones that wait for a first row. It is safe to call from several threads. */
 final class Topics {
@@ -34,6 +36,7 @@ final class Topics {
 
     private final TopicTables tables;
     private final PackedRecords packed;
+    private final SettledTombstones settled;
     private final Cache<String, Topic> read = Caches.builder()
             .maximumSize(MOST_REMEMBERED)
             .expireAfterWrite(FRESH)
@@ -44,11 +47,15 @@ final class Topics {
     private final Map<String, Boolean> withDeleteEvents = bounded();
 
     /** For each topic whose tombstones may yet turn out to follow delete events, the transport that brought them. */
-    private final Map<String, String> undecided = bounded();
+    private final Map<String, Transport> undecided = bounded();
+
+    /** The subscriptions that have brought a delete event. */
+    private final Map<String, Boolean> withDeletes = bounded();
 
     private final AtomicLong tablesLeft;
 
-    Topics(Warehouse warehouse, Settings settings) {
+    Topics(Warehouse warehouse, Settings settings, SettledTombstones settled) {
+        this.settled = settled;
         tables = new TopicTables(warehouse);
         packed = new PackedRecords(settings);
         tablesLeft =
@@ -72,20 +79,38 @@ final class Topics {
         withDeleteEvents.putIfAbsent(transport, true);
     }
 
+    /** Its tombstone may have overtaken it, and met an instance that knew only the subscription's flattened rows. */
+    void noteDeleteEvent(Transport.PubSub transport) {
+        if (withDeletes.putIfAbsent(transport.name(), true) == null) {
+            watch(transport.defaultTable(), transport);
+        }
+    }
+
+    /** Stores that a tombstone is about to be settled by what is known of its topic, which is then read afresh. */
+    void noteTombstone(String topic) {
+        remember(
+                topic,
+                hasTable(topic, true)
+                        ? tables.update(topic, Topic::withTombstones)
+                        : get(topic).withTombstones());
+    }
+
     boolean hasDeleteEvents(String transport) {
         return withDeleteEvents.containsKey(transport);
     }
 
     /** Has the topic marked as carrying delete events, once this transport has brought one. */
-    void watch(String topic, String transport) {
+    void watch(String topic, Transport transport) {
         undecided.put(topic, transport);
     }
 
     /** Tells the other instances of topics that have turned out to carry delete events, so that they keep no more tombstones. */
     void announceDeleteEvents() {
         undecided.forEach((topic, transport) -> {
-            if (hasDeleteEvents(transport)) {
-                remember(topic, tables.update(topic, Topic::withDeleteEvents));
+            if (hasDeleteEvents(transport.name())) {
+                if (hasTable(topic, false)) {
+                    remember(topic, learn(topic, transport, Topic::withDeleteEvents));
+                }
                 undecided.remove(topic);
             }
         });
@@ -96,9 +121,14 @@ final class Topics {
      *
      * @param needsTable false where a tombstone finds the way without the topic's table, so that none is made
      */
-    void announce(String topic, Topic.Target target, boolean needsTable, Consumer<List<Message>> ingest) {
+    void announce(
+            String topic,
+            Transport transport,
+            Topic.Target target,
+            boolean needsTable,
+            Consumer<List<Message>> ingest) {
         if (hasTable(topic, needsTable)) {
-            applyEarly(topic, tables.update(topic, stored -> stored.with(target)), ingest);
+            applyEarly(topic, learn(topic, transport, stored -> stored.with(target)), ingest);
         }
         announced.put(new Route(topic, target.source(), target.plain()), true);
     }
@@ -112,6 +142,15 @@ final class Topics {
         Topic stored = tables.update(topic, old -> hasRoom(old, text) ? old.withEarly(text) : old);
         applyEarly(topic, stored, ingest);
         return stored.early().contains(text);
+    }
+
+    /** Doubts are raised before the news is stored, since after a crash it would be news no more. */
+    private Topic learn(String topic, Transport transport, UnaryOperator<Topic> news) {
+        return tables.update(topic, before -> {
+            Topic after = news.apply(before);
+            settled.reconsider(topic, transport, before, after);
+            return after;
+        });
     }
 
     private static boolean hasRoom(Topic topic, String text) {
@@ -145,7 +184,7 @@ final class Topics {
     }
 
     private Topic remember(String name, Topic topic) {
-        read.put(name, new Topic(topic.targets(), topic.hasDeleteEvents(), List.of()));
+        read.put(name, topic.withoutEarly(topic.early()));
         return topic;
     }
 }

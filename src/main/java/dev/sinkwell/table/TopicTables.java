@@ -40,7 +40,16 @@ public final class TopicTables {
                     target.key()));
         }
         return Map.of(
-                "topic", name, "tables", targets, "delete_events", topic.hasDeleteEvents(), "early", topic.early());
+                "topic",
+                name,
+                "tables",
+                targets,
+                "delete_events",
+                topic.hasDeleteEvents(),
+                "tombstones",
+                topic.hasTombstones(),
+                "early",
+                topic.early());
     }
 
     private static Topic parse(Map<String, Object> json) {
@@ -48,6 +57,7 @@ public final class TopicTables {
                 ((List<?>) json.getOrDefault("tables", List.of()))
                         .stream().map(target -> target((List<?>) target)).toList(),
                 Boolean.TRUE.equals(json.get("delete_events")),
+                Boolean.TRUE.equals(json.get("tombstones")),
                 MappingText.texts(json.get("early")));
     }
 

@@ -16,6 +16,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** By default, Debezium's flattening sends a delete only as a tombstone, which has no table, time or position. */
@@ -171,6 +172,62 @@ class FlattenedDeletesTest extends OnBothWarehouses {
         mergeElsewhere(row);
 
         assertThat(rig.rows("p", "id")).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"t-u", "u-t"})
+    void aTombstoneThatOvertookASecondTableBecomesADoubtOfBoth(String order) {
+        order.chars()
+                .forEach(table -> mergeElsewhere(withBareKey(
+                        table == '-' ? "" : value(0, 1).replace("'t'", "'" + (char) table + "'"), Map.of())));
+
+        assertThat(doubtedTables()).containsExactlyInAnyOrder("shop_t", "shop_u");
+    }
+
+    @Test
+    void aSecondTableOfAKafkaTopicPutsItsEarlierTombstonesInDoubt() {
+        mergeElsewhere(row(0, 1), tombstone(1, 1));
+        mergeElsewhere(line(0, 2, 2, 2, value(2, 2).replace("'t'", "'u'")));
+
+        assertThat(doubtedTables()).containsExactlyInAnyOrder("public_t", "shop_u");
+    }
+
+    @Test
+    void twoTablesOfATopicWithoutTombstonesAreNoDoubt() {
+        mergeElsewhere(withBareKey(value(0, 1), Map.of()));
+        mergeElsewhere(withBareKey(value(0, 1).replace("'t'", "'u'"), Map.of()));
+        mergeElsewhere(withBareKey(DELETE_EVENT, Map.of()));
+
+        assertThat(doubtedTables()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"'op,table,db', shop_u", "op, changes"})
+    void aTombstoneThatWasSkippedBesideChangeEventsBecomesADoubtOfTheRowThatItOvertook(String added, String table) {
+        fields = added;
+        Message row = withBareKey(value(0, 1).replace("'t'", "'u'"), Map.of());
+        rig.send(withBareKey(DELETE_EVENT, Map.of()));
+        rig.send(withBareKey("", Map.of()));
+        mergeElsewhere(row);
+
+        assertThat(doubtedTables()).containsExactly(table);
+    }
+
+    @Test
+    void aTombstoneThatOvertookItsDeleteEventBecomesADoubtOfTheTableThatItDeletedIn() {
+        mergeElsewhere(withBareKey(value(0, 1).replace("'t'", "'u'"), Map.of()));
+        Message event = withBareKey(DELETE_EVENT, Map.of());
+        mergeElsewhere(withBareKey("", Map.of()));
+        mergeElsewhere(event);
+
+        assertThat(doubtedTables()).containsExactly("shop_u");
+    }
+
+    private List<String> doubtedTables() {
+        return rig.tryToMaintain(Mode.DUE).tables().stream()
+                .flatMap(table -> table.doubts().stream())
+                .map(Doubt::table)
+                .toList();
     }
 
     private Message withBareKey(String value, Map<String, String> attributes) {
