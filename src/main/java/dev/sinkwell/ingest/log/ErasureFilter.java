@@ -11,6 +11,8 @@ import dev.sinkwell.ingest.route.Destination;
 import dev.sinkwell.table.Mapping;
 import dev.sinkwell.table.erasure.Erasure;
 import dev.sinkwell.value.Row;
+import dev.sinkwell.value.Times;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,7 +25,10 @@ final class ErasureFilter {
     /** By the columns that were matched, and the key's hash. */
     private final Map<List<String>, ListMultimap<String, Erasure>> erased = new HashMap<>();
 
+    private final long reach;
+
     ErasureFilter(List<Erasure> erasures) {
+        reach = erasures.stream().mapToLong(Erasure::reach).max().orElse(0);
         for (Erasure erasure : erasures) {
             ListMultimap<String, Erasure> byKey =
                     erased.computeIfAbsent(erasure.columns(), unused -> ArrayListMultimap.create(0, 1));
@@ -34,7 +39,10 @@ final class ErasureFilter {
     /** What may be stored of the change, or null. Of an update that moves a row, only one of the keys may be erased. */
     @Nullable
     Change remainder(Change change, Destination destination, Mapping mapping) {
-        if (erased.isEmpty() || change.op() == Op.TRUNCATE || !destination.admits(change.table(), mapping)) {
+        if (erased.isEmpty()
+                || isBeyondReach(change)
+                || change.op() == Op.TRUNCATE
+                || !destination.admits(change.table(), mapping)) {
             return change;
         }
         boolean isErased = false;
@@ -52,6 +60,12 @@ final class ErasureFilter {
                 : RowKeys.abandoned(
                         change, RenamedKeys.asIn(change, mapping.key().columns(), mapping));
         return oldKey == null ? null : change.withImages(Op.DELETE, oldKey, null);
+    }
+
+    /** Nearly every change is, and is spared the hashing of its key. */
+    private boolean isBeyondReach(Change change) {
+        Instant time = Erasure.timeOf(change);
+        return time != null && Times.micros(time) >= reach;
     }
 
     private static boolean anyCovers(List<Erasure> erasures, Change change, Mapping mapping) {

@@ -64,12 +64,16 @@ public final class Destination {
 
     /** False for a source whose name only clashes with that of the table's owner. */
     public boolean admits(SourceTable other, Mapping mapping) {
-        return shared || mapping.owner().source().equals(other);
+        return admits(other, mapping.owner());
+    }
+
+    private boolean admits(SourceTable other, Mapping.Owner owner) {
+        return shared || owner.source().equals(other);
     }
 
     /** Whether a tentative tombstone deletes here: only plain rows of its source have no delete event before it. */
     public boolean takesTombstones(Mapping.Owner owner, SourceTable source) {
-        return owner.plain() && (shared || owner.source().equals(source));
+        return owner.plain() && admits(source, owner);
     }
 
     public void checkKey(List<String> key) {

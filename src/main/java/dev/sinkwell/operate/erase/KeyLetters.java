@@ -6,15 +6,16 @@ import dev.sinkwell.change.Change;
 import dev.sinkwell.change.Op;
 import dev.sinkwell.config.Settings;
 import dev.sinkwell.deadletter.DeadLetters;
+import dev.sinkwell.deadletter.LetterFile;
 import dev.sinkwell.deadletter.StoredLetter;
 import dev.sinkwell.format.Decoder;
+import dev.sinkwell.ingest.Ingest;
 import dev.sinkwell.ingest.key.KeyHashes;
 import dev.sinkwell.ingest.route.Destination;
 import dev.sinkwell.ingest.route.Destinations;
 import dev.sinkwell.limit.BadRecordException;
 import dev.sinkwell.message.model.Message;
 import dev.sinkwell.message.model.RawRecord;
-import dev.sinkwell.remote.google.PubSubSchemas;
 import dev.sinkwell.table.Mapping;
 import dev.sinkwell.table.Names;
 import dev.sinkwell.table.erasure.Erasure;
@@ -44,22 +45,24 @@ final class KeyLetters {
     /** Each erasure, reaching as far as the letters too, so that none comes back as a row or a letter. */
     final IdentityHashMap<StoredKeys, Erasure> erasures = new IdentityHashMap<>();
 
+    private final Set<LetterFile> filesWithOwn = new LinkedHashSet<>();
+
     KeyLetters(TableFamily family, List<StoredKeys> stored, DeadLetters letters, Transforms transforms) {
         Settings settings = family.plans().settings();
         this.family = family;
         this.stored = stored;
         this.letters = letters;
-        decoder = new Decoder(settings, new PubSubSchemas(settings.pubSub()));
+        decoder = Ingest.decoder(settings);
         destinations = new Destinations(settings, transforms, List.of());
         stored.forEach(part -> erasures.put(part, part.erasure()));
-        family.letterFiles(letters).forEach(file -> letters.open(file).forEach(this::judge));
+        family.letterFiles(letters).forEach(file -> letters.open(file).forEach(letter -> judge(letter, file)));
     }
 
     void remove() {
-        family.letterFiles(letters).forEach(file -> letters.remove(file, own));
+        filesWithOwn.forEach(file -> letters.remove(file, own));
     }
 
-    private void judge(StoredLetter letter) {
+    private void judge(StoredLetter letter, LetterFile file) {
         Changes found = new Changes();
         Message message = letter.letter().messageOf(letter.letter().bytes());
         try {
@@ -76,6 +79,7 @@ final class KeyLetters {
         // A letter that also holds other rows must not be lost.
         if (verdicts.equals(Set.of(Verdict.ERASED))) {
             own.add(letter.id());
+            filesWithOwn.add(file);
         } else if (verdicts.contains(Verdict.ERASED) || verdicts.contains(Verdict.UNKNOWN)) {
             unknown.add(letter.id());
         }

@@ -35,7 +35,7 @@ final class KeyStatements {
         sql = family.warehouse().dialect();
         columns = plan.mapping().visible(keys.columns());
         Expressions expressions = new Expressions(plan, sql);
-        String until = member.until();
+
         List<String> given = IntStream.range(0, columns.size())
                 .mapToObj(place -> new TextValues(sql)
                         .entry(
@@ -56,10 +56,7 @@ final class KeyStatements {
                 "oldKeyInLog",
                 sql.fingerprint(columns.stream().map(expressions::oldFromLog).toList()));
         values.put("tokenInLog", new Ordering(plan, sql).tokenInLog());
-        values.put("until", until == null ? List.of() : List.of(sql.text(until)));
-        values.put(
-                "state",
-                family.hasState(member) ? List.of(sql.table(plan.names().state())) : List.of());
+        values.putAll(family.boundsOf(member));
         values.put(
                 "tables", family.derivedFrom(member).stream().map(this::table).toList());
         values.put("logName", sql.text(plan.names().log()));

@@ -1,6 +1,7 @@
 package dev.sinkwell.operate.erase;
 
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Sets;
 import dev.sinkwell.config.TransformSettings.Treatment;
 import dev.sinkwell.config.read.SettingsException;
 import dev.sinkwell.maintain.plan.Plan;
@@ -41,8 +42,8 @@ final class MaskStatements {
         Map<String, Treatment> byName = new HashMap<>();
         hidden.forEach((column, treatment) -> byName.put(plan.mapping().currentName(column), treatment));
         List<String> sources = new ArrayList<>();
-        for (VisibleColumn column :
-                Iterables.concat(plan.mapping().visible(), plan.mapping().asSent())) {
+        for (VisibleColumn column : Sets.newLinkedHashSet(
+                Iterables.concat(plan.mapping().visible(), plan.mapping().asSent()))) {
             Treatment treatment =
                     byName.get(plan.mapping().currentName(column.source().source()));
             if (treatment != null && !isHashedKey(family, column, treatment)) {
@@ -64,11 +65,8 @@ final class MaskStatements {
                         .map(table -> table(table, sources))
                         .filter(table -> !table.isEmpty())
                         .toList());
-        String until = member.until();
-        values.put("until", until == null ? List.of() : List.of(sql.text(until)));
-        values.put(
-                "state",
-                family.hasState(member) ? List.of(sql.table(plan.names().state())) : List.of());
+
+        values.putAll(family.boundsOf(member));
     }
 
     int version() {

@@ -144,8 +144,16 @@ record TableFamily(Plans plans, List<Member> members) {
                 .toList();
     }
 
-    boolean hasState(Member member) {
-        return warehouse().describe(member.names().state()).isPresent();
+    /** What the templates of erase and mask both need: where the member's rows end, and its state table. Each is a list of one or none. */
+    Map<String, Object> boundsOf(Member member) {
+        Dialect sql = warehouse().dialect();
+        String state = member.names().state();
+        return Map.of(
+                "until", Stream.ofNullable(member.until()).map(sql::text).toList(),
+                "state",
+                        warehouse().describe(state).stream()
+                                .map(unused -> sql.table(state))
+                                .toList());
     }
 
     List<ResultRow> run(String task, String sql) {

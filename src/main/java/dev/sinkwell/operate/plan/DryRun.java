@@ -17,7 +17,6 @@ import dev.sinkwell.maintain.schedule.TableSchedule;
 import dev.sinkwell.maintain.session.Mode;
 import dev.sinkwell.message.model.Message;
 import dev.sinkwell.operate.verify.HidingCheck;
-import dev.sinkwell.remote.google.PubSubSchemas;
 import dev.sinkwell.table.Catalog;
 import dev.sinkwell.table.Names;
 import dev.sinkwell.telemetry.Counts;
@@ -55,7 +54,7 @@ public final class DryRun {
         this.settings = settings;
         this.clock = clock;
         warehouse = new RecordingWarehouse(dialect(settings), Times.now(clock));
-        decoder = new Decoder(settings, new PubSubSchemas(settings.pubSub()));
+        decoder = Ingest.decoder(settings);
         ingest = new Ingest(
                 settings,
                 new Destinations(settings, new Transforms(settings), key),

@@ -14,7 +14,6 @@ import dev.sinkwell.message.model.Message;
 import dev.sinkwell.message.model.RawRecord;
 import dev.sinkwell.message.pubsub.StorageNotifications;
 import dev.sinkwell.message.pubsub.TopicSchemas;
-import dev.sinkwell.remote.google.PubSubSchemas;
 import dev.sinkwell.telemetry.Counts;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -33,7 +32,7 @@ public final class Correction {
 
     public Correction(Settings settings, DeadLetters letters, Function<DeadLetterStore, Ingest> ingests) {
         this.letters = letters;
-        this.decoder = new Decoder(settings, new PubSubSchemas(settings.pubSub()));
+        this.decoder = Ingest.decoder(settings);
         this.ingests = ingests;
     }
 

@@ -10,6 +10,7 @@ import dev.sinkwell.value.Times;
 import java.time.Instant;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Some keys that were erased, and how far the table had got by then. A change beyond that is a later one, and is stored.
@@ -43,7 +44,7 @@ public record Erasure(
      */
     public boolean covers(Change change, String token) {
         Transport transport = change.origin().transport();
-        Instant happened = change.sourceTime() != null ? change.sourceTime() : transport.sentAt();
+        Instant happened = timeOf(change);
         boolean isOld =
                 happened != null ? Times.micros(happened) <= time : !change.plain() && change.position() != null;
         return (isOld && orderOf(token).compareTo(order) <= 0)
@@ -54,7 +55,7 @@ public record Erasure(
     /** The same, reaching at least as far as this change. */
     public Erasure through(Change change, String token) {
         Transport transport = change.origin().transport();
-        Instant happened = change.sourceTime() != null ? change.sourceTime() : transport.sentAt();
+        Instant happened = timeOf(change);
         return new Erasure(
                 columns,
                 keys,
@@ -64,5 +65,16 @@ public record Erasure(
                 happened == null ? time : Math.max(time, Times.micros(happened)),
                 Comparators.max(order, orderOf(token)),
                 madeBefore);
+    }
+
+    /** The time from which on it covers no change that has a time, in microseconds. */
+    public long reach() {
+        return messages.isEmpty() ? Math.max(time + 1, madeBefore) : Long.MAX_VALUE;
+    }
+
+    public static @Nullable Instant timeOf(Change change) {
+        return change.sourceTime() != null
+                ? change.sourceTime()
+                : change.origin().transport().sentAt();
     }
 }
