@@ -372,15 +372,23 @@
           <!-- .ci/steps/slow-tests runs these, and so does naming one with -Dtest. -->
           <excludes>
             <exclude>**/*$*</exclude>
+            <exclude>**/BackupsTest.java</exclude>
             <exclude>**/BillTest.java</exclude>
+            <exclude>**/ColumnDoubtsTest.java</exclude>
             <exclude>**/ErasureTest.java</exclude>
+            <exclude>**/FaultsTest.java</exclude>
             <exclude>**/FlattenedDeletesTest.java</exclude>
+            <exclude>**/GapsTest.java</exclude>
+            <exclude>**/IncidentsTest.java</exclude>
             <exclude>**/IncrementalReadsTest.java</exclude>
+            <exclude>**/LayoutTest.java</exclude>
             <exclude>**/MaskingTest.java</exclude>
             <exclude>**/MigrationTest.java</exclude>
+            <exclude>**/RebuildTest.java</exclude>
             <exclude>**/SnapshotsTest.java</exclude>
             <exclude>**/SourceStatementsTest.java</exclude>
             <exclude>**/VanishedRowsTest.java</exclude>
+            <exclude>**/VerifyTest.java</exclude>
           </excludes>
           <redirectTestOutputToFile>true</redirectTestOutputToFile>
           <systemPropertyVariables>
