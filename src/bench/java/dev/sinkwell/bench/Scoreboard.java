@@ -56,7 +56,7 @@ public final class Scoreboard {
         System.out.println();
         worst.forEach((goal, value) -> System.out.printf(
                 Locale.ROOT,
-                "%-24s %8.2f   %-8s %5.1f   %s%n",
+                "%-24s %8.3f   %-8s %6.2f   %s%n",
                 Choices.spell(goal),
                 value,
                 Choices.spell(goal.bound).replace('_', ' '),
