@@ -70,7 +70,7 @@ public final class FilePublisher implements AutoCloseable {
         this.topic = PubSubNames.full(settings.pubSub(), "topics", topic);
         TopicName name = TopicName.parse(this.topic);
         Connection connection = new Connection(settings.pubSub());
-        // Only flush() sends what is not a full request.
+        // No timer sends what is not a full request; flush() does.
         BatchingSettings batching = BatchingSettings.newBuilder()
                 .setElementCountThreshold((long) MOST_MESSAGES)
                 .setRequestByteThreshold(MOST_BYTES + 1L)

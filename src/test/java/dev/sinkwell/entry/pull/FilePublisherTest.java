@@ -113,9 +113,11 @@ class FilePublisherTest {
                 .toList();
         assertThat(publish(file("rows.jsonl", Slice.of(String.join("\n", lines)))))
                 .isEqualTo(1500);
+        // When a full request is confirmed, Google's client also sends what has been added in that instant.
         assertThat(pubSub.requests)
                 .extracting(request -> request.getMessagesCount())
-                .containsExactly(2, 1000, 498);
+                .startsWith(2, 1000)
+                .hasSizeBetween(3, 4);
         assertThat(pubSub.published().stream()
                         .map(message -> message.getData().toStringUtf8())
                         .toList()
