@@ -15,7 +15,6 @@ import dev.sinkwell.maintain.session.TableSession.Standing;
 import dev.sinkwell.maintain.sql.merge.Statements;
 import dev.sinkwell.remote.StoreException;
 import dev.sinkwell.table.Names;
-import dev.sinkwell.telemetry.Log;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -81,14 +80,11 @@ final class DoubtPass {
                         "doubt",
                         new Statements(plan, session.warehouse.dialect())
                                 .storeFindings(state, DoubtsText.write(found)));
+                session.stands(new Standing(plan, session.stateWith(plan.timeline()), standing.logIsPartial()));
             }
             return session.report(report.outcome(), report.time(), null).with(found.open());
         } catch (StoreException e) {
-            return withStored(
-                    session,
-                    Log.describe(e).contains(Statements.OVERTAKEN)
-                            ? report
-                            : session.report(TableReport.Outcome.FAILED, report.time(), Log.describe(e)));
+            return withStored(session, session.failedPass(report, e));
         }
     }
 

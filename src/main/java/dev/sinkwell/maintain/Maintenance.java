@@ -12,7 +12,6 @@ import dev.sinkwell.maintain.report.TableReport;
 import dev.sinkwell.maintain.schedule.Schedule;
 import dev.sinkwell.maintain.schedule.TableSchedule;
 import dev.sinkwell.maintain.session.Mode;
-import dev.sinkwell.maintain.session.TableSession;
 import dev.sinkwell.remote.Deadline;
 import dev.sinkwell.remote.StoreException;
 import dev.sinkwell.table.Catalog;
@@ -24,9 +23,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 
 /** One run over every table: read its metadata, schedule, merge, and then what follows a merge. One table's failure stops no other. */
 public final class Maintenance {
+    private static final int PASS_ATTEMPTS = 3;
 
     private final Warehouse warehouse;
     private final Settings settings;
@@ -56,9 +57,8 @@ public final class Maintenance {
             List<TableResult> done = queue.run(tables);
             // Only these modes see every table.
             if (mode == Mode.DUE || mode == Mode.FULL) {
-                done = settleSnapshots(done, queue, plans, threads);
-                DoubtPass doubts = new DoubtPass(sessions(done), clock, mode == Mode.FULL);
-                done = threads.map(done, table -> table.after(doubts::after));
+                done = againIfOvertaken(done, queue, all -> settleSnapshots(all, queue, plans, threads));
+                done = againIfOvertaken(done, queue, all -> settleDoubts(all, mode, threads));
                 done = threads.map(done, table -> Deadline.until(deadline, () -> backUp(table, plans)));
             } else if (mode == Mode.NOW) {
                 done = threads.map(
@@ -110,6 +110,16 @@ public final class Maintenance {
         return new Schedule(budget, tables.stream().map(TableMetadata::load).toList(), clock.instant());
     }
 
+    /** The run that came in between may judge nothing, or be killed, so this one does not leave its pass to it. */
+    private static List<TableResult> againIfOvertaken(
+            List<TableResult> tables, MergeQueue queue, UnaryOperator<List<TableResult>> pass) {
+        List<TableResult> done = pass.apply(tables);
+        for (int attempt = 1; attempt < PASS_ATTEMPTS && done.stream().anyMatch(TableResult::canCatchUp); attempt++) {
+            done = pass.apply(queue.merge(done, TableResult::canCatchUp));
+        }
+        return done;
+    }
+
     /** A snapshot's rows may still be arriving, and the signal that asked for it may be in any table, so none may wait. */
     private List<TableResult> settleSnapshots(
             List<TableResult> merged, MergeQueue queue, Plans plans, TableThreads threads) {
@@ -123,12 +133,14 @@ public final class Maintenance {
                 : judged;
     }
 
+    private List<TableResult> settleDoubts(List<TableResult> tables, Mode mode, TableThreads threads) {
+        DoubtPass doubts =
+                new DoubtPass(tables.stream().map(TableResult::session).toList(), clock, mode == Mode.FULL);
+        return threads.map(tables, table -> table.after(doubts::after));
+    }
+
     private TableResult backUp(TableResult table, Plans plans) {
         return table.after((session, report) ->
                 new Backups(session, plans, clock).after(report).with(report.doubts()));
-    }
-
-    private static List<TableSession> sessions(List<TableResult> tables) {
-        return tables.stream().map(TableResult::session).toList();
     }
 }

@@ -13,10 +13,8 @@ import dev.sinkwell.maintain.schedule.TableLoad;
 import dev.sinkwell.maintain.session.Mode;
 import dev.sinkwell.maintain.session.TableSession;
 import dev.sinkwell.maintain.session.TableSession.Standing;
-import dev.sinkwell.maintain.sql.merge.Statements;
 import dev.sinkwell.maintain.timeline.ConnectorTables;
 import dev.sinkwell.remote.StoreException;
-import dev.sinkwell.telemetry.Log;
 import java.io.UncheckedIOException;
 import java.time.Clock;
 import java.time.Duration;
@@ -99,14 +97,12 @@ final class SnapshotPass {
                 return report;
             }
             Plan decided = vanishedRows(session, standing).decide(peers, standing.state());
-            session.stands(new Standing(decided, session.state(), standing.logIsPartial()));
+            session.stands(new Standing(decided, session.stateWith(decided.timeline()), standing.logIsPartial()));
             return decided.recipe().equals(standing.state().recipe())
                     ? session.report(report.outcome(), report.time(), null)
                     : mergeAgain(session, report);
         } catch (StoreException | UncheckedIOException e) {
-            return Log.describe(e).contains(Statements.OVERTAKEN)
-                    ? report
-                    : session.report(TableReport.Outcome.FAILED, report.time(), Log.describe(e));
+            return session.failedPass(report, e);
         }
     }
 

@@ -17,6 +17,10 @@ record TableResult(TableSession session, TableReport report) {
         return report.outcome() == TableReport.Outcome.WAITING || report.outcome() == TableReport.Outcome.POSTPONED;
     }
 
+    boolean canCatchUp() {
+        return session.isOvertaken() && !session.isOutOfTime();
+    }
+
     /** Leaves a table alone that a job of an earlier run is still changing. */
     TableResult after(BiFunction<TableSession, TableReport, TableReport> pass) {
         return report.outcome() == TableReport.Outcome.RUNNING

@@ -106,6 +106,11 @@ public final class Faults {
         jobs.hooks().add(sqlRegex, 1, once);
     }
 
+    /** The same once the job has had its effect, and before its caller hears of that. */
+    public void afterJob(String sqlRegex, Runnable once) {
+        jobs.afterHooks().add(sqlRegex, 1, once);
+    }
+
     /** Keeps matching jobs RUNNING, with no effect yet, until {@link #releaseJobs()}. */
     public void holdJobs(String sqlRegex) {
         jobs.delays().hold(sqlRegex);

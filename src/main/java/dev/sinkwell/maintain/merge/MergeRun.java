@@ -90,8 +90,9 @@ public final class MergeRun {
         if (!observed.recipe().equals(plan.recipe())) {
             return again(observed).run(log, state, old, mode);
         }
-        state = merge(work, observed, state, tail);
+        merge(work, observed, state, tail);
         evidence.report(observed.timeline());
+        state = session.stateWith(observed.timeline());
         stands(observed, state);
         views.put(since(state));
         if (work.cleans()) {
@@ -122,7 +123,7 @@ public final class MergeRun {
         return session.probe(plans.catalog(), plan, since);
     }
 
-    private State merge(DueWork work, Plan observed, State state, Tail tail) {
+    private void merge(DueWork work, Plan observed, State state, Tail tail) {
         if (work.newRecipe()) {
             if (plan.hasHistory()) {
                 views.putWithFunction(null);
@@ -135,9 +136,7 @@ public final class MergeRun {
         Statements.Reach reach = new Statements.Reach(
                 work.wholeLog(), work.newKey() ? derived.derivedTables() : List.of(), logIsPartial);
         new PartitionLimit(session, observed).merge("merge", completed.state(), completed.tail(), reach);
-        State merged = session.state();
         session.account.merged(completed.tail());
-        return merged;
     }
 
     private void clean(Plan observed, State state) {

@@ -14,6 +14,8 @@ import dev.sinkwell.warehouse.ResultRow;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Locale;
 
 /** Decides which of a table's snapshots remove the rows that they lack. The next merge removes them. */
@@ -79,10 +81,14 @@ public final class VanishedRows {
     /** Stores the verdicts, and returns the plan that follows from them. */
     public Plan decide(ConnectorTables peers, State state) {
         Timeline timeline = reviewed(peers);
+        List<Snapshot> newRemovals = new ArrayList<>();
         for (Snapshot snapshot : timeline.snapshots()) {
             if (isDue(timeline, snapshot)) {
                 Snapshot judged = judged(plan.with(timeline), snapshot, state);
                 timeline = timeline.withSnapshots(each -> each.equals(snapshot) ? judged : each);
+                if (removesOtherRows(judged, snapshot)) {
+                    newRemovals.add(judged);
+                }
             }
         }
         Plan decided = plan.with(timeline);
@@ -91,7 +97,25 @@ public final class VanishedRows {
                     "snapshot",
                     new Statements(decided, session.warehouse.dialect()).storeFindings(state, state.doubts()));
         }
+        newRemovals.forEach(this::announce);
         return decided;
+    }
+
+    private static boolean removesOtherRows(Snapshot judged, Snapshot before) {
+        long vanished = judged.verdict().vanished();
+        return judged.outcome() == Outcome.REMOVED
+                && vanished > 0
+                && (before.outcome() != Outcome.REMOVED || before.verdict().vanished() != vanished);
+    }
+
+    private void announce(Snapshot removal) {
+        session.note(String.format(
+                Locale.ROOT,
+                "removed %,d of %,d rows, which vanished from the source before its snapshot of %s; sinkwell status"
+                        + " says how to take that back",
+                removal.verdict().vanished(),
+                removal.verdict().live(),
+                instant(removal.first().sourceTime())));
     }
 
     private Timeline reviewed(ConnectorTables peers) {
@@ -136,17 +160,6 @@ public final class VanishedRows {
                                         || snapshot.extent() == Snapshot.Extent.NO_ROWS
                                 ? Outcome.HELD
                                 : Outcome.REMOVED;
-        if (outcome == Outcome.REMOVED
-                && vanished > 0
-                && (snapshot.outcome() != outcome || snapshot.verdict().vanished() != vanished)) {
-            session.note(String.format(
-                    Locale.ROOT,
-                    "removed %,d of %,d rows, which vanished from the source before its snapshot of %s; sinkwell status"
-                            + " says how to take that back",
-                    vanished,
-                    live,
-                    instant(snapshot.first().sourceTime())));
-        }
         return snapshot.judged(outcome, live, vanished, now);
     }
 

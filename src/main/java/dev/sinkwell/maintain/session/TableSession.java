@@ -10,6 +10,8 @@ import dev.sinkwell.maintain.plan.Tail;
 import dev.sinkwell.maintain.report.TableReport;
 import dev.sinkwell.maintain.schedule.Forecast;
 import dev.sinkwell.maintain.sql.merge.Statements;
+import dev.sinkwell.maintain.timeline.Timeline;
+import dev.sinkwell.maintain.timeline.TimelineText;
 import dev.sinkwell.remote.StoreException;
 import dev.sinkwell.table.Catalog;
 import dev.sinkwell.table.Mapping;
@@ -49,6 +51,7 @@ public final class TableSession {
     private Duration overdue = Duration.ZERO;
     private @Nullable Standing standing;
     private @Nullable MergeGate gate;
+    private boolean overtaken;
 
     /** How a run left its table. */
     public record Standing(Plan plan, State state, boolean logIsPartial) {}
@@ -124,6 +127,15 @@ public final class TableSession {
                         names.state() + " has lost its row; drop the table, and the next run makes it again", null));
     }
 
+    /** The state after this run has stored the timeline. Storing it again over another run's would lose what that one saw. */
+    public State stateWith(Timeline stored) {
+        State state = state();
+        if (!TimelineText.write(state.timeline()).equals(TimelineText.write(stored))) {
+            throw new StoreException(Statements.OVERTAKEN, null);
+        }
+        return state;
+    }
+
     /** Null for a table that has only its log, or whose run did not get so far. */
     public @Nullable Standing standing() {
         return standing;
@@ -131,6 +143,19 @@ public final class TableSession {
 
     public void stands(Standing now) {
         standing = now;
+        overtaken = false;
+    }
+
+    /** Whether another run has stored the table's state since this one's standing. */
+    public boolean isOvertaken() {
+        return overtaken;
+    }
+
+    /** The report after a pass has failed. To be overtaken is no failure. */
+    public TableReport failedPass(TableReport before, RuntimeException failure) {
+        String error = Log.describe(failure);
+        overtaken = error.contains(Statements.OVERTAKEN);
+        return overtaken ? before : report(TableReport.Outcome.FAILED, before.time(), error);
     }
 
     public void foundDelay(Duration delay) {

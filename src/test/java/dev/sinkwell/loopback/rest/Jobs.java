@@ -51,6 +51,7 @@ public final class Jobs {
     private final FaultQueue<Refusal> failures = new FaultQueue<>();
     private final FaultQueue<Refusal> lostAnswers = new FaultQueue<>();
     private final FaultQueue<Runnable> hooks = new FaultQueue<>();
+    private final FaultQueue<Runnable> afterHooks = new FaultQueue<>();
     private final Map<String, State> jobs = new LinkedHashMap<>();
     private final Map<String, State> children = new HashMap<>();
 
@@ -73,6 +74,10 @@ public final class Jobs {
 
     public FaultQueue<Runnable> hooks() {
         return hooks;
+    }
+
+    public FaultQueue<Runnable> afterHooks() {
+        return afterHooks;
     }
 
     public synchronized List<Job> received() {
@@ -162,6 +167,7 @@ public final class Jobs {
                 throw planned;
             });
             result = script.run(query.getQuery());
+            afterHooks.take(query.getQuery()).ifPresent(Runnable::run);
         } catch (Refusal refusal) {
             failure = refusal;
         } catch (RuntimeException | AssertionError | LinkageError crash) {
