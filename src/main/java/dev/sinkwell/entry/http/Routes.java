@@ -26,7 +26,10 @@ final class Routes {
         // Its body says nothing, and a flood of pushes must not keep it out.
         router.post("/maintain").handler(context -> {
             boolean full = "true".equals(context.request().resume().getParam("full"));
-            answer(context, context.vertx().executeBlocking(() -> service.maintain(full), false));
+            answer(
+                    context,
+                    context.vertx()
+                            .executeBlocking(() -> localMaintenance.inTurn(() -> service.maintain(full)), false));
         });
     }
 
