@@ -80,7 +80,7 @@ final class DoubtPass {
                         "doubt",
                         new Statements(plan, session.warehouse.dialect())
                                 .storeFindings(state, DoubtsText.write(found)));
-                session.stands(new Standing(plan, session.stateWith(plan.timeline()), standing.logIsPartial()));
+                session.standsOnStored(plan, standing.logIsPartial());
             }
             return session.report(report.outcome(), report.time(), null).with(found.open());
         } catch (StoreException e) {

@@ -97,7 +97,7 @@ final class SnapshotPass {
                 return report;
             }
             Plan decided = vanishedRows(session, standing).decide(peers, standing.state());
-            session.stands(new Standing(decided, session.stateWith(decided.timeline()), standing.logIsPartial()));
+            session.standsOnStored(decided, standing.logIsPartial());
             return decided.recipe().equals(standing.state().recipe())
                     ? session.report(report.outcome(), report.time(), null)
                     : mergeAgain(session, report);

@@ -92,8 +92,7 @@ public final class MergeRun {
         }
         merge(work, observed, state, tail);
         evidence.report(observed.timeline());
-        state = session.stateWith(observed.timeline());
-        stands(observed, state);
+        state = session.standsOnStored(observed, logIsPartial);
         views.put(since(state));
         if (work.cleans()) {
             clean(observed, state);

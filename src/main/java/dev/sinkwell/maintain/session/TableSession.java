@@ -10,7 +10,6 @@ import dev.sinkwell.maintain.plan.Tail;
 import dev.sinkwell.maintain.report.TableReport;
 import dev.sinkwell.maintain.schedule.Forecast;
 import dev.sinkwell.maintain.sql.merge.Statements;
-import dev.sinkwell.maintain.timeline.Timeline;
 import dev.sinkwell.maintain.timeline.TimelineText;
 import dev.sinkwell.remote.StoreException;
 import dev.sinkwell.table.Catalog;
@@ -127,12 +126,16 @@ public final class TableSession {
                         names.state() + " has lost its row; drop the table, and the next run makes it again", null));
     }
 
-    /** The state after this run has stored the timeline. Storing it again over another run's would lose what that one saw. */
-    public State stateWith(Timeline stored) {
+    /**
+     * Reads the state after this run has stored the plan's timeline, and stands on it. It refuses another run's, since
+     * storing this timeline over that one would lose what it saw.
+     */
+    public State standsOnStored(Plan plan, boolean logIsPartial) {
         State state = state();
-        if (!TimelineText.write(state.timeline()).equals(TimelineText.write(stored))) {
+        if (!TimelineText.write(state.timeline()).equals(TimelineText.write(plan.timeline()))) {
             throw new StoreException(Statements.OVERTAKEN, null);
         }
+        stands(new Standing(plan, state, logIsPartial));
         return state;
     }
 
