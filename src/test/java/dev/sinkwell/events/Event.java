@@ -77,6 +77,20 @@ public final class Event {
         return this;
     }
 
+    /** As the last row of the whole snapshot. */
+    public String endingSnapshot() {
+        return marked("last");
+    }
+
+    /** As its table's last row in the snapshot. */
+    public String endingTable() {
+        return marked("last_in_data_collection");
+    }
+
+    private String marked(String phase) {
+        return toString().replace("\"snapshot\":\"true\"", "\"snapshot\":\"" + phase + "\"");
+    }
+
     public Event afterCommit(long lastCommit) {
         sequence = "[\\\"" + lastCommit + "\\\",\\\"" + lsn + "\\\"]";
         return this;

@@ -171,6 +171,6 @@ class LateEvidenceTest {
     }
 
     private static String last(Event row) {
-        return row.toString().replace("\"snapshot\":\"true\"", "\"snapshot\":\"last\"");
+        return row.endingSnapshot();
     }
 }

@@ -9,6 +9,7 @@ import dev.sinkwell.maintain.doubt.Doubt;
 import dev.sinkwell.maintain.plan.State;
 import dev.sinkwell.maintain.report.TableReport;
 import dev.sinkwell.maintain.session.Mode;
+import dev.sinkwell.maintain.sql.merge.Statements;
 import dev.sinkwell.maintain.timeline.Sample;
 import dev.sinkwell.rig.OnBigQuery;
 import dev.sinkwell.table.Names;
@@ -34,7 +35,7 @@ class OvertakenPassesTest extends OnBigQuery {
     @Test
     void aRunThatIsOvertakenEveryTimeClaimsNoRemovalAndLeavesItToTheNext() {
         awaitSnapshotThatLacksARow();
-        bigQuery.faults().failJobs(FINDINGS, 3, "invalidQuery", "another run has merged this table");
+        bigQuery.faults().failJobs(FINDINGS, 3, "invalidQuery", Statements.OVERTAKEN);
 
         assertThat(rig.maintain().notes()).isEmpty();
         assertThat(rig.current("id")).containsExactly("1", "2", "3", "4");
@@ -78,9 +79,7 @@ class OvertakenPassesTest extends OnBigQuery {
     }
 
     private void awaitSnapshotOf(int lastId) {
-        rig.merge(snapshot(100, "{'id':" + lastId + "}")
-                .toString()
-                .replace("\"snapshot\":\"true\"", "\"snapshot\":\"last\""));
+        rig.merge(snapshot(100, "{'id':" + lastId + "}").endingSnapshot());
         rig.clock.advance(Duration.ofMinutes(61));
     }
 

@@ -108,7 +108,7 @@ class VanishedRowsTest extends OnBothWarehouses {
                         .withoutLastCommit()
                         .at(101))
                 .toArray());
-        rig.merge(snapshot(200, "{'id':1}"), ending(snapshot(200, "{'id':2}")));
+        rig.merge(snapshot(200, "{'id':1}"), snapshot(200, "{'id':2}").endingTable());
         assertThat(settled()).containsExactly("1", "2");
     }
 
@@ -165,8 +165,7 @@ class VanishedRowsTest extends OnBothWarehouses {
 
     @Test
     void aTableThatTheSnapshotLacksKeepsItsRowsInDoubt() {
-        rig.merge(
-                snapshot(100, "{'id':1}").in("u").toString().replace("\"snapshot\":\"true\"", "\"snapshot\":\"last\""));
+        rig.merge(snapshot(100, "{'id':1}").in("u").endingSnapshot());
         assertThat(settled()).hasSize(6);
         assertThat(outcomes("public_t")).containsExactly(Outcome.HELD);
     }
@@ -188,10 +187,6 @@ class VanishedRowsTest extends OnBothWarehouses {
     }
 
     private static String last(int id) {
-        return ending(row(id));
-    }
-
-    private static String ending(Event row) {
-        return row.toString().replace("\"snapshot\":\"true\"", "\"snapshot\":\"last_in_data_collection\"");
+        return row(id).endingTable();
     }
 }

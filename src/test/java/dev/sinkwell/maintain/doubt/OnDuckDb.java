@@ -94,7 +94,7 @@ abstract class OnDuckDb {
 
     /** The last row of its table in a whole snapshot. */
     static String last(Event row) {
-        return row.toString().replace("\"snapshot\":\"true\"", "\"snapshot\":\"last_in_data_collection\"");
+        return row.endingTable();
     }
 
     /** A row of a snapshot that a signal asked for. */

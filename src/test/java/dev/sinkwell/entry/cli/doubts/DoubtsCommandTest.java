@@ -131,7 +131,7 @@ class DoubtsCommandTest {
     }
 
     private static String last(int id) {
-        return snapshot(100, "{'id':" + id + "}").toString().replace("\"snapshot\":\"true\"", "\"snapshot\":\"last\"");
+        return snapshot(100, "{'id':" + id + "}").endingSnapshot();
     }
 
     private Run load(Object... events) throws IOException {
