@@ -194,6 +194,11 @@ public final class TransformSettings {
         return hashed().matchAny(names) ? Treatment.HASHED : Treatment.KEPT;
     }
 
+    /** Whether the column is stored as it comes. */
+    public boolean keeps(String column) {
+        return treatment(column) == Treatment.KEPT;
+    }
+
     /** What another table must add to its settings to hide all that these do, also under the names that columns have been given. */
     Values hidingFor(TransformSettings other) {
         Values more = values.only(List.of(INCLUDE_COLUMNS));

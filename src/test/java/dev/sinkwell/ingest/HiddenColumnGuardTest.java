@@ -5,15 +5,9 @@ import static dev.sinkwell.events.Event.insert;
 import static dev.sinkwell.events.Event.update;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sinkwell.deadletter.DeadLetters;
-import dev.sinkwell.deadletter.Selection;
-import dev.sinkwell.entry.Sinkwell;
 import dev.sinkwell.events.Event;
-import dev.sinkwell.message.model.Message;
-import dev.sinkwell.operate.replay.Replay;
 import dev.sinkwell.rig.OnBothWarehouses;
 import java.util.List;
-import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -61,7 +55,7 @@ class HiddenColumnGuardTest extends OnBothWarehouses {
         rig.send(BEFORE_RENAME, AFTER_RENAME);
         rig.restart("tables: {t: {" + cure + "}}");
 
-        assertThat(replay()).isEqualTo(1);
+        assertThat(rig.replay()).isEqualTo(1);
         rig.merge(update(3, "{'id':2,'contact':'secret@c','region':'EU','tier':1}"));
         assertThat(rig.current("id", cure.contains("rename") ? "email" : "contact", "tier"))
                 .contains("2|****|1");
@@ -89,11 +83,11 @@ class HiddenColumnGuardTest extends OnBothWarehouses {
     void aFlattenedDeleteOutranksTheRowsThatAreHeldBack() {
         String line = "{'topic':'s.p.c','partition':0,'offset':%d,'ts':1,'key':{'id':1},'payload':%s}";
         rig.restart("tables: {c: {mask: [emial]}}");
-        rig.send(underItsTopic(String.format(line, 0, "{'id':1,'email':'secret'}")));
-        rig.send(underItsTopic(String.format(line, 1, "null")));
+        rig.send(rig.underItsTopic(String.format(line, 0, "{'id':1,'email':'secret'}")));
+        rig.send(rig.underItsTopic(String.format(line, 1, "null")));
         rig.restart("tables: {c: {mask: [email]}}");
 
-        assertThat(replay()).isEqualTo(1);
+        assertThat(rig.replay()).isEqualTo(1);
         rig.maintain();
         assertThat(rig.rows("s_p_c", "id")).isEmpty();
     }
@@ -101,9 +95,9 @@ class HiddenColumnGuardTest extends OnBothWarehouses {
     @Test
     void aFlattenedDeleteThatOvertakesItsTablesFirstRowIsApplied() {
         String line = "{'topic':'s.p.c','partition':0,'offset':%d,'ts':1,'key':{'id':1},'payload':%s}";
-        rig.send(underItsTopic(String.format(line, 1, "null")));
+        rig.send(rig.underItsTopic(String.format(line, 1, "null")));
         assertThat(rig.warehouse().tableNames()).noneMatch(table -> table.startsWith("s_p_c"));
-        rig.send(underItsTopic(String.format(line, 0, "{'id':1}")));
+        rig.send(rig.underItsTopic(String.format(line, 0, "{'id':1}")));
         rig.maintain();
         assertThat(rig.rows("s_p_c", "id")).isEmpty();
     }
@@ -122,7 +116,7 @@ class HiddenColumnGuardTest extends OnBothWarehouses {
         rig.send(BEFORE_RENAME, insert(2, "{'id':2,'region':'EU'}"));
         rig.tables("mask: [email], clear-columns: [region]");
 
-        assertThat(replay()).isEqualTo(1);
+        assertThat(rig.replay()).isEqualTo(1);
         assertThat(rig.log("id", "region")).containsExactly("1|NULL", "2|EU");
     }
 
@@ -164,21 +158,5 @@ class HiddenColumnGuardTest extends OnBothWarehouses {
         rig.send(insert(1, "{'id':1,'email':'****'}"));
         rig.tables("mask: [email]");
         assertThat(rig.send(AFTER_RENAME).deadLetters()).isEqualTo(1);
-    }
-
-    private Message underItsTopic(String line) {
-        Message message = rig.message(line);
-        return new Message(message.body(), Map.of(), null, message.transport());
-    }
-
-    private long replay() {
-        Sinkwell sinkwell = rig.sinkwell();
-        long appended = Replay.run(
-                        new DeadLetters(sinkwell.settings()),
-                        Selection.ALL,
-                        store -> sinkwell.newIngest(List.of(), store))
-                .appended();
-        assertThat(rig.letters()).isEmpty();
-        return appended;
     }
 }

@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sinkwell.change.Transport;
 import dev.sinkwell.config.Settings;
+import dev.sinkwell.deadletter.DeadLetters;
+import dev.sinkwell.deadletter.Selection;
 import dev.sinkwell.entry.Sinkwell;
 import dev.sinkwell.events.Event;
 import dev.sinkwell.events.Pushes;
@@ -16,6 +18,7 @@ import dev.sinkwell.maintain.report.TableReport;
 import dev.sinkwell.maintain.session.Mode;
 import dev.sinkwell.message.model.Message;
 import dev.sinkwell.message.model.Slice;
+import dev.sinkwell.operate.replay.Replay;
 import dev.sinkwell.telemetry.Counts;
 import dev.sinkwell.value.Json;
 import dev.sinkwell.warehouse.Job;
@@ -112,6 +115,20 @@ public final class Rig implements AutoCloseable {
         Transport transport =
                 new Transport.PubSub("changes", Integer.toString(messages.incrementAndGet()), clock.instant(), true);
         return new Message(Slice.of(lines), Map.of(Message.TABLE_ATTRIBUTE, "public_t"), null, transport);
+    }
+
+    /** A message that names no table, so that its record goes to its topic's. */
+    public Message underItsTopic(String line) {
+        Message message = message(line);
+        return new Message(message.body(), Map.of(), null, message.transport());
+    }
+
+    /** Replays every dead letter, expects none to stay, and returns how many records went in. */
+    public long replay() {
+        Counts counts = Replay.run(
+                new DeadLetters(sinkwell.settings()), Selection.ALL, store -> sinkwell.newIngest(List.of(), store));
+        assertThat(letters()).isEmpty();
+        return counts.appended();
     }
 
     /** Sends each record in a message of its own, with a merge after each that leaves it behind the overlap. */

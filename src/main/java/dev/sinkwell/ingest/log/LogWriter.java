@@ -50,6 +50,7 @@ public final class LogWriter {
     private final Catalog catalog;
     private final DependencyHealth health;
     private final ErasureWatch erasures;
+    private final HidingMarker marker;
 
     public LogWriter(Warehouse warehouse, DependencyHealth health, Clock clock) {
         this.warehouse = warehouse;
@@ -57,6 +58,7 @@ public final class LogWriter {
         appender = warehouse;
         catalog = new Catalog(warehouse);
         erasures = new ErasureWatch(catalog, clock);
+        marker = new HidingMarker(warehouse);
     }
 
     private LogWriter(LogWriter like, Appender appender) {
@@ -65,6 +67,7 @@ public final class LogWriter {
         catalog = like.catalog;
         health = like.health;
         erasures = like.erasures;
+        marker = like.marker;
     }
 
     public Warehouse warehouse() {
@@ -252,6 +255,7 @@ public final class LogWriter {
             assigner.use(guard.rememberedIn(known));
             destination.noteNeverSeen(guard.neverSeen());
         }
+        RenamedTableGuard renamed = new RenamedTableGuard(warehouse, destination, settings.transforms());
         LogRows rows = new LogRows(assigner, destination);
         Map<Integer, BadRecordException> refused = new TreeMap<>();
         int next = first;
@@ -272,6 +276,7 @@ public final class LogWriter {
                 if (guard != null) {
                     guard.check(changes.get(next).sourceColumns());
                 }
+                renamed.check(changes.get(next), assigner.mapping());
                 rows.add(change, next);
             } catch (BadRecordException e) {
                 refused.put(next, e);
@@ -283,6 +288,9 @@ public final class LogWriter {
             return next;
         }
         Mapping mapping = assigner.mapping();
+        if (settings.transforms().hidesColumns()) {
+            written.forEach(index -> marker.note(changes.get(index), destination, mapping));
+        }
         save(log, mapping, settings);
         appender.append(log.names().log(), mapping.rowColumns(), rows.finish())
                 .forEach((row, why) -> refused.put(

@@ -91,6 +91,14 @@ public final class Destination {
         }
     }
 
+    public boolean anyTableHides() {
+        return destinations.hideAny();
+    }
+
+    public boolean wouldKeepUnderAnotherName(String column) {
+        return destinations.ofEveryTable().keeps(column);
+    }
+
     /** Whether a row's schema has comments, and others than were last {@linkplain #noteComments noted}. */
     public boolean areNewComments(Map<String, String> comments) {
         return !comments.isEmpty() && !comments.equals(schemaComments);

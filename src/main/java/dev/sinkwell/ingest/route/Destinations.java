@@ -6,6 +6,7 @@ import dev.sinkwell.change.SourceTable;
 import dev.sinkwell.config.Route;
 import dev.sinkwell.config.Settings;
 import dev.sinkwell.config.TableSettings;
+import dev.sinkwell.config.TransformSettings;
 import dev.sinkwell.limit.Caches;
 import dev.sinkwell.message.model.Message;
 import dev.sinkwell.table.InheritedHiding;
@@ -28,6 +29,7 @@ public final class Destinations {
     private final List<String> key;
     private final InheritedHiding hiding;
     private final boolean hideAny;
+    private final TransformSettings ofEveryTable;
     private final Cache<SourceTable, Choice> known =
             Caches.builder().maximumSize(MOST_REMEMBERED).build();
 
@@ -39,6 +41,7 @@ public final class Destinations {
         this.key = key;
         hiding = new InheritedHiding(settings);
         hideAny = !settings.hidingEntries().isEmpty();
+        ofEveryTable = settings.table(SourceTable.named("")).transforms();
     }
 
     public Destination of(Change change, Message message) {
@@ -65,6 +68,10 @@ public final class Destinations {
     /** Whether the settings hide a column of any table. */
     boolean hideAny() {
         return hideAny;
+    }
+
+    TransformSettings ofEveryTable() {
+        return ofEveryTable;
     }
 
     InheritedHiding hiding() {

@@ -82,7 +82,7 @@ public record SourceColumns(List<String> hidden, List<String> unmentioned) {
         }
 
         private boolean isUnmentioned(String column) {
-            return transforms.treatment(column) == TransformSettings.Treatment.KEPT
+            return transforms.keeps(column)
                     && !transforms.clears(column)
                     && !table.key().contains(transforms.storedName(column));
         }
