@@ -93,6 +93,23 @@ class HiddenRenamesTest extends OnBothWarehouses {
         assertThat(rig.rows("public__t_gho__changes", "email")).containsExactly("****");
     }
 
+    @Test
+    void andGoesOnDoingSoAfterTheOriginalsRenames() {
+        rig.restart("tables: {t: {mask: [email]}}");
+        new Binlog()
+                .in("_u_gho")
+                .insert("{'id':0}")
+                .in("t")
+                .insert("{'id':1,'email':'secret'}")
+                .ddl(RENAME, "RENAME TABLE t TO u")
+                .in("_u_gho")
+                .insert(RENAMED_ROW)
+                .events()
+                .forEach(rig::send);
+
+        assertThat(rig.rows("public__u_gho__changes", "contact")).containsExactlyInAnyOrder("NULL", "****");
+    }
+
     private Counts sendElsewhere(String settings, Object... events) {
         rig.restart(settings);
         return rig.send(events);

@@ -34,6 +34,7 @@ public final class Destination {
     private volatile boolean fedBySync;
     private volatile long readAt = System.nanoTime();
     private List<SchemaChange> formerNames = List.of();
+    private SchemaChanges ofOriginal = SchemaChanges.NONE;
     private SchemaChanges awaited = SchemaChanges.NONE;
 
     Destination(Names names, SourceTable source, TableSettings settings, Destinations destinations) {
@@ -115,9 +116,14 @@ public final class Destination {
     /** Has the settings follow these renames from now on. */
     public synchronized Preparation following(SchemaChanges changes, Catalog catalog) {
         List<SchemaChange> former = changes.of(SchemaChange.Action.HIDES_LIKE);
-        if (!settings().transforms().aliases().equals(changes.aliases()) || !former.equals(formerNames)) {
+        SchemaChanges original =
+                anyTableHides() ? destinations.hiding().ofOriginal(source, catalog) : SchemaChanges.NONE;
+        if (!settings().transforms().aliases().equals(changes.aliases())
+                || !former.equals(formerNames)
+                || !original.equals(ofOriginal)) {
             preparation = new Preparation(source, settingsAfter(changes, catalog), destinations.transforms());
             formerNames = former;
+            ofOriginal = original;
         }
         return preparation;
     }
