@@ -126,6 +126,11 @@ public final class Faults {
         jobs.delays().slow(sqlRegex, each);
     }
 
+    /** Sets how long the call that inserts a job waits for its end, before it answers that the job is RUNNING. */
+    public void answerJobsWithin(Duration time) {
+        jobs.delays().answerWithin(time);
+    }
+
     /** Makes {@code tables.get} show no sign of streamed rows, which queries still read. */
     public void hideStreamedRows(boolean hide) {
         warehouse.hideStreamedRows(hide);

@@ -17,6 +17,7 @@ import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Semaphore;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
@@ -157,6 +158,21 @@ class LoopbackJobsTest extends LoopbackFixture {
         server.faults().releaseJobs();
         assertThat(results("a").execute().getJobComplete()).isTrue();
         assertThat(server.rows("d", "t")).hasSize(1);
+    }
+
+    @Test
+    void aJobThatTakesLongIsAnsweredAsRunningAndGoesOn() throws IOException {
+        Semaphore finish = new Semaphore(0);
+        server.faults().answerJobsWithin(Duration.ZERO);
+        server.faults().beforeJob("DELETE", finish::acquireUninterruptibly);
+
+        assertThat(insert(job("a", "DELETE d.t WHERE n > 0")).getStatus().getState())
+                .isEqualTo("RUNNING");
+        assertThat(server.rows("d", "t")).hasSize(60);
+
+        finish.release();
+        assertThat(results("a").execute().getJobComplete()).isTrue();
+        assertThat(server.rows("d", "t")).isEmpty();
     }
 
     @Test

@@ -1,10 +1,13 @@
 package dev.sinkwell.loopback.rest;
 
+import com.google.common.util.concurrent.Futures;
+import com.google.common.util.concurrent.Uninterruptibles;
 import dev.sinkwell.loopback.store.FaultQueue;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 
@@ -13,6 +16,13 @@ public final class JobDelays {
     private final FaultQueue<Duration> durations = new FaultQueue<>();
     private final List<Pattern> held = new ArrayList<>();
     private final List<Runnable> waiting = new ArrayList<>();
+
+    // Well below the client's read timeout. ZetaSQL's reference evaluator can take minutes over a few hundred rows.
+    private volatile Duration answerTime = Duration.ofSeconds(30);
+
+    public void answerWithin(Duration time) {
+        answerTime = time;
+    }
 
     public void slow(String sqlRegex, Duration each) {
         durations.add(sqlRegex, Integer.MAX_VALUE, each);
@@ -35,7 +45,18 @@ public final class JobDelays {
                     .ifPresentOrElse(
                             time -> CompletableFuture.delayedExecutor(time.toNanos(), TimeUnit.NANOSECONDS)
                                     .execute(job),
-                            job);
+                            () -> runAndWait(job));
+        }
+    }
+
+    private void runAndWait(Runnable job) {
+        FutureTask<?> task = new FutureTask<>(job, null);
+        Thread thread = new Thread(task, "loopback-job");
+        thread.setDaemon(true);
+        thread.start();
+        Uninterruptibles.joinUninterruptibly(thread, answerTime);
+        if (task.isDone()) {
+            var unused = Futures.getUnchecked(task);
         }
     }
 

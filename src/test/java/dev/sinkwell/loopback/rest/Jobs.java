@@ -35,8 +35,8 @@ import java.util.function.Consumer;
 import java.util.regex.Pattern;
 
 /**
- * The {@code jobs} methods. Unless it is delayed, a job runs within the call that inserts it, and is RUNNING to other
- * callers meanwhile.
+ * The {@code jobs} methods. Unless it is delayed or takes long, a job ends within the call that inserts it, and is
+ * RUNNING to other callers meanwhile.
  */
 public final class Jobs {
     private static final Pattern ID = Pattern.compile("[A-Za-z0-9_-]{1,1024}");
