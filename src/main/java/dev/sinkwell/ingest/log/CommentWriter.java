@@ -104,8 +104,7 @@ public final class CommentWriter {
                     .update(
                             destination.names(),
                             change.andThen(comments -> comments.keySet()
-                                    .removeIf(column -> !column.isEmpty()
-                                            && transforms.treatment(column) != TransformSettings.Treatment.KEPT)));
+                                    .removeIf(column -> !column.isEmpty() && !transforms.keeps(column))));
         } catch (StoreException e) {
             if (e.isPassing()) {
                 throw e;

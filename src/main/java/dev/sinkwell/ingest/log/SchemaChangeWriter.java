@@ -86,8 +86,8 @@ final class SchemaChangeWriter {
         return before.columns().stream()
                 .filter(column -> !column.slots().isEmpty())
                 .map(SourceColumn::source)
-                .filter(column -> was.treatment(was.sourceName(column)) == TransformSettings.Treatment.KEPT
-                        && now.treatment(was.sourceName(column)) != TransformSettings.Treatment.KEPT
+                .filter(column -> was.keeps(was.sourceName(column))
+                        && !now.keeps(was.sourceName(column))
                         && !hadAnotherColumn(column, after))
                 .map(column -> rename.with(Action.EXPOSED, column, "", ""))
                 .toList();

@@ -105,9 +105,7 @@ public final class StoredSchemaChanges {
         if (change.type().isEmpty()) {
             return "";
         }
-        return transforms.treatment(change.column()) == TransformSettings.Treatment.KEPT
-                ? change.type()
-                : Kind.STRING.name();
+        return transforms.keeps(change.column()) ? change.type() : Kind.STRING.name();
     }
 
     /** Rows follow a name only between tables that take them alike. */

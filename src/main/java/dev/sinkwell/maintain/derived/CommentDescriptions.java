@@ -73,7 +73,7 @@ public record CommentDescriptions(TableSession session, Plans plans, Plan plan) 
                 }));
         TransformSettings transforms = version.settings().transforms();
         new SourceComments(session.warehouse).of(version.names()).forEach((column, comment) -> {
-            if (column.isEmpty() || transforms.treatment(column) == TransformSettings.Treatment.KEPT) {
+            if (column.isEmpty() || transforms.keeps(column)) {
                 comments.merge(transforms.storedName(column), comment, Comment::then);
             }
         });

@@ -60,7 +60,7 @@ final class CatalogRows {
     private static Map<String, String> comments(Result table, List<Result> columns, TransformSettings transforms) {
         Map<String, String> comments = new TreeMap<>(Map.of("", table.text("comment")));
         columns.stream()
-                .filter(column -> transforms.treatment(column.text("name")) == TransformSettings.Treatment.KEPT)
+                .filter(column -> transforms.keeps(column.text("name")))
                 .forEach(column -> comments.put(column.text("name"), column.text("comment")));
         comments.values().removeIf(String::isEmpty);
         return comments;
